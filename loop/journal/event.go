@@ -26,10 +26,13 @@ const (
 	Accept Kind = "accept"
 	// Improve is a run of a score loop.
 	Improve Kind = "improve"
+	// Grow is a test-growth loop, and Survey only lists its candidates.
+	Grow   Kind = "grow"
+	Survey Kind = "survey"
 )
 
 // IsLoop reports whether runs of this kind give an agent rounds. One such runs for each checkout and layer.
-func (k Kind) IsLoop() bool { return k == Fix || k == Improve }
+func (k Kind) IsLoop() bool { return k == Fix || k == Improve || k == Grow }
 
 // KeepsBranch reports whether runs of this kind leave a branch, to apply or discard.
 func (k Kind) KeepsBranch() bool { return k.IsLoop() || k == Accept }
@@ -42,6 +45,8 @@ type Event struct {
 	Step     string       `json:"step,omitempty"`
 	Progress *Progress    `json:"progress,omitempty"`
 	Measured *Measurement `json:"measured,omitempty"`
+	// Gaps replaces all that were recorded before.
+	Gaps *Gaps `json:"gaps,omitempty"`
 	// Base is the commit that a loop starts from. Only the first counts, which comes before any agent runs.
 	Base string `json:"base,omitempty"`
 	// Turn is the number of the round that begins.
@@ -128,6 +133,16 @@ type Measurement struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
+// Gaps is what a survey of the user's files has found so far.
+type Gaps struct {
+	// Candidates are ranked, the heaviest first.
+	Candidates []result.Gap `json:"candidates"`
+	// Fingerprint is that of the checkout for which they hold.
+	Fingerprint string `json:"fingerprint"`
+	// Summary says how much was looked at.
+	Summary string `json:"summary,omitempty"`
+}
+
 // Fate is what became of a round's edits.
 type Fate string
 
@@ -168,6 +183,9 @@ type Round struct {
 	Patch   string       `json:"patch,omitempty"`
 	Seconds float64      `json:"seconds"`
 	Usage   result.Usage `json:"usage,omitzero"`
+	// Candidate is the gap that a growth loop's brief was about, and Catches the proofs of the round's tests.
+	Candidate *result.Gap    `json:"candidate,omitempty"`
+	Catches   []result.Catch `json:"catches,omitempty"`
 	// Score is what a score loop measured after the round.
 	Score *Score `json:"score,omitempty"`
 }

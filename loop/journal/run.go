@@ -33,6 +33,8 @@ type Run struct {
 	Progress Progress
 	// Measured is nil until the user's tree has been gated.
 	Measured *Measurement
+	// Gaps is nil unless the run looked for some.
+	Gaps *Gaps
 	// BaseCommit is the commit that a loop started from, and Turn its latest round to begin.
 	BaseCommit string
 	Turn       int
@@ -57,6 +59,8 @@ func (r *Run) apply(event Event) {
 		r.Progress = *event.Progress
 	case event.Measured != nil:
 		r.Measured = event.Measured
+	case event.Gaps != nil:
+		r.Gaps = event.Gaps
 	case event.Base != "":
 		r.BaseCommit = cmp.Or(r.BaseCommit, event.Base)
 	case event.Turn != 0:
