@@ -46,6 +46,8 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	addCompletion(root)
+	addExamples(root)
 	return root
 }
 

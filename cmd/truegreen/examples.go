@@ -1,0 +1,112 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// examples holds those of each command that brings none of its own, by its name.
+var examples = map[string]string{
+	"": `
+truegreen gate                 # run the tests
+truegreen fix --agent claude   # have an agent repair them, in a worktree
+truegreen apply                # merge the fix into your files
+truegreen verify               # judge what anyone did to your working tree`,
+	"init": `
+truegreen init   # then add layers, services and loops to the file`,
+	"doctor": `
+truegreen doctor          # exits 1 if something is missing
+truegreen doctor --json`,
+	"check": `
+truegreen check                  # truegreen.json and every scenario
+truegreen check scenarios/chat   # one folder`,
+	"schema": `
+truegreen schema scenario > scenario.schema.json
+truegreen schema config`,
+	"lsp": `
+truegreen lsp   # the command for your editor to start`,
+	"completion": `
+source <(truegreen completion bash)   # in ~/.bashrc
+source <(truegreen completion zsh)    # in ~/.zshrc, after compinit
+truegreen completion fish > ~/.config/fish/completions/truegreen.fish`,
+	"hooks": `
+truegreen hooks                  # say where they are installed
+truegreen hooks install claude`,
+	"hooks list": `
+truegreen hooks list --json`,
+	"hooks install": `
+truegreen hooks install claude                      # for everyone on this project
+truegreen hooks install claude --local --layer ci   # for you, with one layer
+truegreen hooks install cursor --user               # for you, in every project`,
+	"hooks remove": `
+truegreen hooks remove claude
+truegreen hooks remove cursor --user`,
+	"hooks run": `
+truegreen hooks run claude < event.json   # replay an event`,
+	"layers": `
+truegreen layers
+truegreen layers --json`,
+	"climb": `
+truegreen climb
+truegreen climb --repeat 3   # run each case three times`,
+	"loops show": `
+truegreen loops show go-suite-green`,
+	"loops add": `
+truegreen loops add python-suite-green`,
+	"loops run": `
+truegreen loops run go-suite-green --agent search
+truegreen loops run nightly --rounds 8 --detach   # in the background
+truegreen loops run nightly --resume              # go on where it stopped short`,
+	"loops rearm": `
+truegreen loops rearm nightly`,
+	"schedule list": `
+truegreen schedule list
+truegreen schedule list --all   # of every project`,
+	"schedule install": `
+truegreen schedule install   # every loop that has a "schedule"
+truegreen schedule install go-suite-green --at "0 2 * * *" --agent claude`,
+	"schedule remove": `
+truegreen schedule remove nightly`,
+	"runs": `
+truegreen runs --limit 5
+truegreen runs --json`,
+	"show": `
+truegreen show
+truegreen show 4f2a --json   # the start or end of an id is enough`,
+	"watch": `
+truegreen fix --detach && truegreen watch   # Ctrl+C stops only the watching
+truegreen watch 4f2a`,
+	"cancel": `
+truegreen cancel        # the latest that is running
+truegreen cancel 4f2a`,
+	"apply": `
+truegreen apply        # a conflict changes nothing
+truegreen apply 4f2a`,
+	"accept": `
+truegreen show     # read the proposal first
+truegreen accept`,
+	"dismiss": `
+truegreen show               # lists the findings, with their ids
+truegreen dismiss 9c1e07b3`,
+	"discard": `
+truegreen discard
+truegreen discard 4f2a`,
+	"flakes": `
+truegreen flakes
+truegreen flakes chat --limit 20   # in the layer's last 20 runs`,
+	"history": `
+truegreen history TestFreeShipping
+truegreen history tests/test_price.py::test_free --limit 10`,
+	"summary": `
+truegreen summary              # the last 24 hours
+truegreen summary --since 7d`,
+}
+
+func addExamples(root *cobra.Command) {
+	eachCommand(root, func(cmd *cobra.Command) {
+		if cmd.Example == "" {
+			cmd.Example = strings.TrimPrefix(strings.ReplaceAll(examples[commandName(cmd)], "\n", "\n  "), "\n")
+		}
+	})
+}
