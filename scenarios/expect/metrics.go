@@ -22,32 +22,35 @@ type reading struct {
 func (c *check) metrics() {
 	turns := turnsOf(c.Messages)
 	for _, metric := range vocabulary.Metrics() {
-		threshold := c.step.Get("thresholds").Get(metric.Threshold)
-		bound, bounded := threshold.Float()
-		if !bounded {
-			continue
-		}
-		value, worst := c.measure(metric, turns)
-		side := "least"
-		if metric.IsMost {
-			side = "most"
-		}
-		// A rate is compared to six places, as 0.666667 is how a file says two in three.
-		if value = math.Round(value*1e6) / 1e6; metric.IsMost && value > bound || !metric.IsMost && value < bound {
-			shown := strings.Replace(fmt.Sprintf("%.3g", value), "+Inf", "endless", 1)
-			c.miss(cmp.Or(worst.at, scenarios.Spot(threshold)), worst.saw, "%s is %s, and should be at %s %g; %s", metric.Threshold, shown, side, bound, worst.why)
+		if threshold := c.step.Get("thresholds").Get(metric.Threshold); threshold != nil {
+			value, worst := c.measure(metric, turns, measures[metric.Name])
+			c.hold(metric, threshold, value, worst)
 		}
 	}
 }
 
+// hold holds a metric's value to its threshold.
+func (c *check) hold(metric vocabulary.Metric, threshold *jsondoc.Node, value float64, worst reading) {
+	bound, bounded := threshold.Float()
+	side := "least"
+	if metric.IsMost {
+		side = "most"
+	}
+	// A rate is compared to six places, as 0.666667 is how a file says two in three.
+	if value = math.Round(value*1e6) / 1e6; bounded && (metric.IsMost && value > bound || !metric.IsMost && value < bound) {
+		shown := strings.Replace(fmt.Sprintf("%.3g", value), "+Inf", "endless", 1)
+		c.miss(cmp.Or(worst.at, scenarios.Spot(threshold)), worst.saw, "%s is %s, and should be at %s %g; %s", metric.Threshold, shown, side, bound, worst.why)
+	}
+}
+
 // measure returns the mean over a metric's cases, and the case that did worst.
-func (c *check) measure(metric vocabulary.Metric, turns []turn) (mean float64, worst reading) {
+func (c *check) measure(metric vocabulary.Metric, turns []turn, read func(gauge) reading) (mean float64, worst reading) {
 	var sum, count float64
 	for _, item := range c.step.Get("cases").Items() {
 		if item.Get("metric").Str() != metric.Name {
 			continue
 		}
-		next := measures[metric.Name](gauge{c, item, turns})
+		next := read(gauge{c, item, turns})
 		if count == 0 || metric.IsMost && next.value > worst.value || !metric.IsMost && next.value < worst.value {
 			worst = next
 		}

@@ -20,17 +20,9 @@ import (
 func Play(ctx context.Context, stage Stage, file string) Take {
 	stage.Log = cmp.Or(stage.Log, io.Discard)
 	p := &playing{stage: stage, file: file}
-	path := filepath.Join(stage.Root, filepath.FromSlash(file))
-	data, err := readScenario(path)
-	if err != nil {
-		return p.take(notRun(jsondoc.Span{}, "cannot read the scenario: %v", err))
+	if refusal, ok := p.load(); !ok {
+		return refusal
 	}
-	script, fault := scenarios.Load(path, data, stage.Vocabulary)
-	if fault != nil {
-		return p.takeAt(failed(jsondoc.Span{}, "the scenario is not valid: %s", fault.Message), *fault)
-	}
-	script.CastAmong(stage.Target.Ollama.Names())
-	p.script = script
 
 	var end *stop
 	if stage.Target.Runner != nil {
@@ -57,6 +49,22 @@ type playing struct {
 	// hearings wait until every plain check has passed.
 	hearings   []hearing
 	transcript transcript
+}
+
+// load reads the script, or returns the take of a scenario that cannot be played.
+func (p *playing) load() (refusal Take, ok bool) {
+	path := filepath.Join(p.stage.Root, filepath.FromSlash(p.file))
+	data, err := readScenario(path)
+	if err != nil {
+		return p.take(notRun(jsondoc.Span{}, "cannot read the scenario: %v", err)), false
+	}
+	script, fault := scenarios.Load(path, data, p.stage.Vocabulary)
+	if fault != nil {
+		return p.takeAt(failed(jsondoc.Span{}, "the scenario is not valid: %s", fault.Message), *fault), false
+	}
+	script.CastAmong(p.stage.Target.Ollama.Names())
+	p.script = script
+	return Take{}, true
 }
 
 // readScenario reads one byte more than a scenario may have, which is enough to have it refused.

@@ -68,14 +68,18 @@ func (p *playing) addressee(content string) string {
 
 func (p *playing) say(ctx context.Context, u utterance) *stop {
 	u.Role, u.From = scenarios.User, cmp.Or(strings.TrimSpace(u.From), p.script.User())
-	// A command such as /cancel-plan need not be answered.
-	asks := !strings.HasPrefix(u.Content, "/") || strings.HasPrefix(u.Content, "/collaborate")
+	asks := asksForReply(u.Content)
 	p.turn = turn{seen: p.turn.seen, sent: true, to: u.to, at: u.at, unawaited: asks, unanswered: asks}
 	p.view.Settled = false
 	if err := within(ctx, cmp.Or(u.limit, callLimit), func(ctx context.Context) error { return p.session.Send(ctx, u.Message, u.to) }); err != nil {
 		return trouble(u.at, err)
 	}
 	return nil
+}
+
+// asksForReply is false for a command such as /cancel-plan, which need not be answered.
+func asksForReply(content string) bool {
+	return !strings.HasPrefix(content, "/") || strings.HasPrefix(content, "/collaborate")
 }
 
 // collaborate sends the command that starts a collaboration, which mentions each of its agents.

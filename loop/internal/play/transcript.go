@@ -20,6 +20,9 @@ const (
 	maxTranscript    = 256 << 10
 )
 
+// byUser follows the name of a person, which could be an agent's as well.
+const byUser = " (user)"
+
 // transcript is what happened, in order, as blocks of Markdown.
 type transcript struct {
 	blocks []string
@@ -33,7 +36,9 @@ type transcript struct {
 func (t *transcript) catchUp(messages []scenarios.Message) {
 	for _, m := range messages[t.shown:] {
 		heading := report.Code(t.excerpt(cmp.Or(m.From, string(m.Role)), "", 80))
-		if m.Role != scenarios.User && !m.IsReply() {
+		if m.Role == scenarios.User {
+			heading += byUser
+		} else if !m.IsReply() {
 			heading += " (" + report.Code(t.excerpt(cmp.Or(m.Type, string(m.Role)), "", 80)) + ")"
 		}
 		block := heading + ":\n\n" + report.Block("text", t.excerpt(m.Content, "", maxShownMessage))

@@ -42,11 +42,8 @@ func newWorkspace(ctx context.Context, script *scenarios.Script, note func(strin
 
 func (w *workspace) fill(ctx context.Context, script *scenarios.Script, note func(string)) (end *stop) {
 	spec := script.Root.Get("workspace")
-	for _, outside := range []*jsondoc.Node{spec.Get("path_env"), spec.Get("path")} {
-		// A variable that is not set leaves the choice to the fixture.
-		if name := outside.Str(); name != "" && (outside.Key.Text == "path" || os.Getenv(name) != "" || script.Fixture() == nil) {
-			return notRun(scenarios.Spot(outside), `this names a folder that would be edited in place. Name a "fixture", or play it through the project's own "runner"`)
-		}
+	if end := editsInPlace(script); end != nil {
+		return end
 	}
 	if script.Fixture() != nil || slices.ContainsFunc(script.Steps, usesFiles) {
 		if w.main, end = w.add(ctx, script.Fixtures, script.Fixture(), note); end != nil {
@@ -66,6 +63,18 @@ func (w *workspace) fill(ctx context.Context, script *scenarios.Script, note fun
 		var err error
 		if w.start, err = takeSnapshot(ctx, w.main); err != nil {
 			return notRun(jsondoc.Span{}, "cannot read the copy of the fixture: %v", err)
+		}
+	}
+	return nil
+}
+
+// editsInPlace refuses a workspace that is not a copy.
+func editsInPlace(script *scenarios.Script) *stop {
+	spec := script.Root.Get("workspace")
+	for _, outside := range []*jsondoc.Node{spec.Get("path_env"), spec.Get("path")} {
+		// A variable that is not set leaves the choice to the fixture.
+		if name := outside.Str(); name != "" && (outside.Key.Text == "path" || os.Getenv(name) != "" || script.Fixture() == nil) {
+			return notRun(scenarios.Spot(outside), `this names a folder that would be edited in place. Name a "fixture", or play it through the project's own "runner"`)
 		}
 	}
 	return nil

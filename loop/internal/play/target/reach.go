@@ -26,3 +26,16 @@ func GivesMetadata(target config.Target) bool {
 	api, _ := target.HTTP.Resolved()
 	return api.Reply != nil && api.Reply.Metadata != ""
 }
+
+// MayPerform is false where a target is sure to refuse a step. Only a program has to be asked.
+func MayPerform(target config.Target, action string) bool {
+	switch {
+	case target.Ollama != nil:
+		return action == "channel_interject"
+	case target.HTTP != nil:
+		api, _ := target.HTTP.Resolved()
+		_, described := api.Actions[action]
+		return described
+	}
+	return true
+}
