@@ -31,6 +31,11 @@ func (a action) asCommand(title string) protocol.Command {
 	return protocol.Command{Title: title, Command: a.command, Arguments: []protocol.LSPAny{encode(a.argument)}}
 }
 
+const (
+	titleGrow = "Grow tests for this file"
+	titleGaps = "Find gaps in the tests of this file"
+)
+
 // nameRunes keeps a long case name from filling a menu.
 const nameRunes = 60
 
@@ -47,15 +52,14 @@ func markActions(target argument, b *board.Board, mark board.Mark) []action {
 		return slices.Concat(offer, failureActions(target, mark), transcriptAction(target, mark), []action{report})
 	case board.Flake, board.Blocked:
 		return slices.Concat([]action{gateAgain(target, mark)}, transcriptAction(target, mark), []action{report})
-	case board.Offer:
+	case board.Gap:
+		return []action{commandAction(titleGrow, commandGrow, target.withFile(mark.Layer)), commandAction(titleGaps+" again", commandGaps, target.withFile(mark.Layer)), report}
+	case board.Suspect:
+		return append(proposalActions(target, b.Run(mark.Run)), report)
+	case board.Offer, board.NewTests:
 		return append(offerActions(target, b.Run(mark.Run)), report)
 	case board.Proposal:
-		proposal := run
-		proposal.Proposal = true
-		return []action{
-			commandAction("Show the proposed test edits", commandDiff, proposal),
-			commandAction("Accept the proposed test edits and verify again", commandAccept, run),
-		}
+		return proposalActions(target, b.Run(mark.Run))
 	case board.Finding:
 		if mark.Finding.SetAside && b.Run(mark.Run).Kind != journal.Verify {
 			return []action{report}
@@ -101,6 +105,22 @@ func offerActions(target argument, run journal.Run) []action {
 	}
 }
 
+func proposalActions(target argument, run journal.Run) []action {
+	target = target.withRun(run.ID)
+	proposal := target
+	proposal.Proposal = true
+	if run.Kind == journal.Grow {
+		return []action{
+			commandAction("Show the new test that fails", commandDiff, proposal),
+			commandAction("Fix the code so that the new test passes", commandResume, target),
+		}
+	}
+	return []action{
+		commandAction("Show the proposed test edits", commandDiff, proposal),
+		commandAction("Accept the proposed test edits and verify again", commandAccept, target),
+	}
+}
+
 func testActions(file subject, line int) []action {
 	target := argument{URI: string(file.uri)}
 	var actions []action
@@ -131,6 +151,9 @@ func fileActions(file subject, line int) []action {
 	if len(b.Offers) > 0 {
 		actions = append(actions, offerActions(target, b.Offers[0])...)
 	}
+	if len(b.Suspects) > 0 {
+		actions = append(actions, proposalActions(target, b.Suspects[0])...)
+	}
 	if file.scenario {
 		actions = append(actions, scenarioActions(file, b)...)
 	} else if file.own {
@@ -146,7 +169,10 @@ func fileActions(file subject, line int) []action {
 	}
 	actions = append(actions, commandAction("Show the brief that an agent would get", commandBrief, target))
 	if file.project.HasRepository() {
-		actions = append(actions, commandAction("Verify my changes against HEAD", commandVerify, target))
+		if file.own || file.growable() {
+			actions = append(actions, commandAction(titleGrow, commandGrow, target), commandAction(titleGaps, commandGaps, target))
+		}
+		actions = append(actions, commandAction("Verify my changes against HEAD", commandVerify, target), commandAction("New loop...", commandNewLoop, target))
 	}
 	if layer := b.Layer(file.layer); layer != nil {
 		actions = append(actions, commandAction("Open the report", commandReport, target.withRun(layer.Run)))

@@ -33,6 +33,9 @@ func (c *invocation) apply() (string, error) {
 	p := c.project
 	open, buffers := c.buffers()
 	edits, err := p.Merge(c.ctx, run.Change.Base, run.Change.Commit, buffers)
+	if _, conflict := errors.AsType[*repo.ConflictError](err); conflict && c.can.Review {
+		_ = c.showReview(run) // The message says it too.
+	}
 	if err != nil {
 		return "", fmt.Errorf("cannot apply the %s: %w. It stays on the branch %s", board.FixName(run), err, run.Branch())
 	}

@@ -43,11 +43,11 @@ func TestApplyIsOneSmallVersionedEditAndGreenOnceSaved(t *testing.T) {
 		t.Error("want the saved file as it was, and the run settled")
 	}
 	editor.Expect("price_test.go")
-	editor.ExpectLenses("price.go", 1, "go: 1 passed (stale) | Gate file | Gate layer go")
+	editor.ExpectLenses("price.go", 1, "go: 1 passed (stale) | Gate file | Gate layer go | Grow tests for this file")
 	editor.Execute("truegreen.apply", map[string]string{"run": id})
 	editor.ExpectMessage("it is applied")
 	editor.Save("price.go")
-	editor.ExpectLenses("price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go")
+	editor.ExpectLenses("price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go | Grow tests for this file")
 }
 
 func TestUndoBringsBackTheFailureAndTheOffer(t *testing.T) {
@@ -73,7 +73,7 @@ func TestTypingMeanwhileIsMergedAndIsNotGreen(t *testing.T) {
 		t.Errorf("the buffer holds\n%s", got)
 	}
 	editor.Save("price.go")
-	editor.ExpectLenses("price.go", 1, "go: 1 passed (stale) | Gate file | Gate layer go")
+	editor.ExpectLenses("price.go", 1, "go: 1 passed (stale) | Gate file | Gate layer go | Grow tests for this file")
 }
 
 func TestConflictOrRefusalChangesNothing(t *testing.T) {
@@ -106,7 +106,7 @@ func TestApplyCreatesDeletesAndEditsClosedFiles(t *testing.T) {
 	if _, err := os.Stat(editor.Path("old.go")); err == nil || len(editor.Idle().Edits) != 1 {
 		t.Error("want old.go deleted, in one edit with the rest")
 	}
-	editor.ExpectLenses("price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go")
+	editor.ExpectLenses("price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go | Grow tests for this file")
 }
 
 func TestApplyKeepsLineEndingsAndTheMark(t *testing.T) {

@@ -109,6 +109,11 @@ func (s *server) subjectOf(doc *document) (subject, bool) {
 	return found, true
 }
 
+// growable reports whether the file is product code in a language that can be mutated.
+func (s subject) growable() bool {
+	return s.layer != "" && stackOf(s.file) != "" && !namedLikeTest(s.project.relative(s.file))
+}
+
 func (s subject) isConfig() bool { return s.file == s.project.abs(config.FileName) }
 
 // layers lists the one that covers the file or, for the configuration, all that it names.

@@ -22,6 +22,9 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		return nil, err
 	}
 	list := menu{server: s, doc: shown.doc, seen: map[menuKey]bool{}}
+	if quickFixes {
+		list.add(protocol.CodeActionKindQuickFix, s.parkedAnswers())
+	}
 	for _, n := range shown.notes {
 		if quickFixes && n.Range.Start.Line <= params.Range.End.Line && params.Range.Start.Line <= n.Range.End.Line {
 			list.add(protocol.CodeActionKindQuickFix, n.actions, n.Diagnostic)

@@ -59,7 +59,7 @@ func layerLenses(file subject, b *board.Board, name string) []action {
 	}
 	lenses = append(lenses, commandAction("Gate layer "+name, commandGate, target.withLayer(name)))
 	if at := slices.IndexFunc(b.Offers, onLayer); at >= 0 {
-		if lenses = append(lenses, offerLenses(target, b.Offers[at])...); b.Offers[at].Kind != journal.Improve {
+		if lenses = append(lenses, offerLenses(target, b.Offers[at])...); b.Offers[at].Kind != journal.Improve && b.Offers[at].Kind != journal.Grow {
 			return lenses
 		}
 	}
@@ -68,6 +68,8 @@ func layerLenses(file subject, b *board.Board, name string) []action {
 	}
 	if layer.Red() {
 		lenses = append(lenses, commandAction("Fix layer "+name, commandFix, target.withLayer(name)))
+	} else if file.growable() && file.project.HasRepository() { // A red layer is sent to the fix loop first.
+		lenses = append(lenses, commandAction(titleGrow, commandGrow, target))
 	}
 	return lenses
 }

@@ -17,17 +17,25 @@ import (
 )
 
 const (
-	commandGate    = "truegreen.gate"
-	commandFix     = "truegreen.fix"
-	commandBrief   = "truegreen.brief"
-	commandVerify  = "truegreen.verify"
-	commandAccept  = "truegreen.accept"
-	commandDismiss = "truegreen.dismiss"
-	commandCancel  = "truegreen.cancel"
-	commandApply   = "truegreen.apply"
-	commandDiscard = "truegreen.discard"
-	commandReport  = "truegreen.report"
-	commandDiff    = "truegreen.diff"
+	commandGate         = "truegreen.gate"
+	commandFix          = "truegreen.fix"
+	commandBrief        = "truegreen.brief"
+	commandVerify       = "truegreen.verify"
+	commandAccept       = "truegreen.accept"
+	commandDismiss      = "truegreen.dismiss"
+	commandCancel       = "truegreen.cancel"
+	commandApply        = "truegreen.apply"
+	commandDiscard      = "truegreen.discard"
+	commandReport       = "truegreen.report"
+	commandDiff         = "truegreen.diff"
+	commandGrow         = "truegreen.grow"
+	commandGaps         = "truegreen.gaps"
+	commandResume       = "truegreen.resume"
+	commandNewLoop      = "truegreen.newLoop"
+	commandRunLoop      = "truegreen.runLoop"
+	commandAddLoop      = "truegreen.addLoop"
+	commandScheduleLoop = "truegreen.scheduleLoop"
+	commandRearm        = "truegreen.rearm"
 	// commandTranscript opens a scenario's latest conversation.
 	commandTranscript = "truegreen.transcript"
 	// commandEdit carries a quick fix for a client whose code actions can only be commands.
@@ -37,19 +45,27 @@ const (
 // commands maps each name to its handler, which returns the id of the run that it started or worked on.
 func commands() map[string]func(*invocation) (string, error) {
 	return map[string]func(*invocation) (string, error){
-		commandGate:       (*invocation).gate,
-		commandFix:        (*invocation).fix,
-		commandBrief:      (*invocation).brief,
-		commandVerify:     (*invocation).verify,
-		commandAccept:     (*invocation).accept,
-		commandDismiss:    (*invocation).dismiss,
-		commandCancel:     (*invocation).cancel,
-		commandApply:      (*invocation).apply,
-		commandDiscard:    (*invocation).discard,
-		commandReport:     (*invocation).report,
-		commandDiff:       (*invocation).diff,
-		commandTranscript: (*invocation).transcript,
-		commandEdit:       (*invocation).edit,
+		commandGate:         (*invocation).gate,
+		commandFix:          (*invocation).fix,
+		commandBrief:        (*invocation).brief,
+		commandVerify:       (*invocation).verify,
+		commandAccept:       (*invocation).accept,
+		commandDismiss:      (*invocation).dismiss,
+		commandCancel:       (*invocation).cancel,
+		commandApply:        (*invocation).apply,
+		commandDiscard:      (*invocation).discard,
+		commandReport:       (*invocation).report,
+		commandDiff:         (*invocation).diff,
+		commandGrow:         (*invocation).grow,
+		commandGaps:         (*invocation).gaps,
+		commandResume:       (*invocation).resume,
+		commandNewLoop:      (*invocation).newLoop,
+		commandRunLoop:      (*invocation).runLoop,
+		commandAddLoop:      (*invocation).addLoop,
+		commandScheduleLoop: (*invocation).scheduleLoop,
+		commandRearm:        (*invocation).rearm,
+		commandTranscript:   (*invocation).transcript,
+		commandEdit:         (*invocation).edit,
 	}
 }
 
@@ -64,6 +80,16 @@ type argument struct {
 	// Failed narrows a gate to what failed last time, and Proposal asks for the diff of the test edits.
 	Failed   bool `json:"failed,omitempty"`
 	Proposal bool `json:"proposal,omitempty"`
+	// InFile keeps the URI's file as the scope beside a layer.
+	InFile bool   `json:"file,omitempty"`
+	Round  int    `json:"round,omitempty"`
+	Agent  string `json:"agent,omitempty"`
+	// Loop is a named loop or a starter, Folder the URI of where it is to work, and At a cron line.
+	Loop   string `json:"loop,omitempty"`
+	Folder string `json:"folder,omitempty"`
+	At     string `json:"at,omitempty"`
+	// Answers holds, by question, what the user chose in a client that cannot ask.
+	Answers map[string]string `json:"answers,omitempty"`
 	// Version and Edit are for commandEdit.
 	Version int32              `json:"version,omitempty"`
 	Edit    *protocol.TextEdit `json:"edit,omitempty"`
@@ -71,6 +97,9 @@ type argument struct {
 
 func (a argument) withLayer(layer string) argument { return argument{URI: a.URI, Layer: layer} }
 func (a argument) withRun(id string) argument      { return argument{URI: a.URI, Run: id} }
+func (a argument) withFile(layer string) argument {
+	return argument{URI: a.URI, Layer: layer, InFile: true}
+}
 func (a argument) withCase(layer, id string) argument {
 	return argument{URI: a.URI, Layer: layer, Case: id}
 }
@@ -91,6 +120,8 @@ type invocation struct {
 	project *project
 	// file is the one that the URI names, relative to the root; "" for a folder or the configuration.
 	file string
+	// origin is the command as it was given, to give again with an answer.
+	origin action
 }
 
 // errDeclined ends a command quietly: the user closed a prompt.
@@ -105,9 +136,10 @@ func (s *server) ExecuteCommand(_ context.Context, params *protocol.ExecuteComma
 	}
 	arg, err := parseArgument(params.Arguments)
 	if err != nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes a URI, or an object with uri, layer, case, run or finding: %v", params.Command, err)
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes a URI, or an object with keys such as uri, layer, case and run: %v", params.Command, err)
 	}
-	call, id := &invocation{server: s, argument: arg}, ""
+	s.park(nil)
+	call, id := &invocation{server: s, argument: arg, origin: commandAction("", params.Command, arg)}, ""
 	if err = call.locate(); err == nil {
 		id, err = handle(call)
 	}
@@ -183,7 +215,7 @@ func (c *invocation) guessProject() (err error) {
 	if len(candidates) == 0 {
 		return errors.New("no project is open; open one of its files, or its folder, and try again")
 	}
-	picked, err := pick(c.server, "Which project?", candidates, func(p *project) string { return p.Root })
+	picked, err := pick(c, "Which project?", candidates, func(p *project) string { return p.Root })
 	if err == nil {
 		c.project, err = c.findProject(picked.Root)
 	}

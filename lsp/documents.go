@@ -161,6 +161,7 @@ func (s *server) handleFileEvents() {
 	for _, p := range s.allProjects() {
 		if slices.ContainsFunc(touched, p.contains) {
 			p.forgetCatalogs()
+			p.index.filesChanged(touched)
 			p.history.Recheck()
 		}
 	}

@@ -40,7 +40,7 @@ func TestFromRedToAVerifiedFixWithAChosenAgent(t *testing.T) {
 	}
 	editor.Execute("truegreen.apply", editor.URI(editor.Idle().Documents[1]))
 	editor.Save("price.go")
-	editor.ExpectLenses("price.go", 1, "✓ go: 3 passed | Gate file | Gate layer go")
+	editor.ExpectLenses("price.go", 1, "✓ go: 3 passed | Gate file | Gate layer go | Grow tests for this file")
 }
 
 func TestFalseClaimIsShownBesideTheMeasurement(t *testing.T) {

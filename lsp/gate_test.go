@@ -52,7 +52,7 @@ func TestUnsavedBuffersGetAPrompt(t *testing.T) {
 	editor.Expect("price_test.go", staleFailure)
 	editor.Execute("truegreen.gate")
 	editor.ExpectMessage("Passed")
-	editor.ExpectLenses("price.go", 1, "✓ go: 3 passed | Gate file | Gate layer go")
+	editor.ExpectLenses("price.go", 1, "✓ go: 3 passed | Gate file | Gate layer go | Grow tests for this file")
 }
 
 func TestGateAsksWhichLayerAndCanBeCancelled(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 type abilities struct {
 	applyEdit, versionedEdits, createFiles, deleteFiles bool
 	actionLiterals, relatedLocations, refreshLenses     bool
-	progress, showDocument, watchFiles                  bool
+	progress, showDocument, watchFiles, buttons         bool
 	snippets, markdownItems, markdownHovers             bool
 	// registers says which of the methods that help with writing can be limited to some files.
 	registers map[string]bool
@@ -24,6 +24,9 @@ type abilities struct {
 
 // extensions is "truegreen" among the client's experimental capabilities.
 type extensions struct {
+	// Views asks for methodChanged, and Review for methodShowReview.
+	Views  bool `json:"views"`
+	Review bool `json:"review"`
 	// SaveFiles says that the client answers methodSaveFiles.
 	SaveFiles bool `json:"saveFiles"`
 	// Choose says that it answers methodChoose.
@@ -50,6 +53,7 @@ func abilitiesOf(client protocol.ClientCapabilities) abilities {
 		refreshLenses:    valueOf(valueOf(workspace.CodeLens).RefreshSupport),
 		progress:         valueOf(window.WorkDoneProgress),
 		showDocument:     valueOf(window.ShowDocument).Support,
+		buttons:          window.ShowMessage != nil,
 		watchFiles:       valueOf(valueOf(workspace.DidChangeWatchedFiles).DynamicRegistration),
 		snippets:         valueOf(valueOf(completion.CompletionItem).SnippetSupport),
 		markdownItems:    slices.Contains(valueOf(completion.CompletionItem).DocumentationFormat, protocol.MarkupKindMarkdown),
@@ -110,7 +114,10 @@ func foldersOf(params *protocol.InitializeParams) []protocol.WorkspaceFolder {
 }
 
 func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
-	s.group.Go(func() { s.folderProjects() })
+	s.group.Go(func() {
+		s.folderProjects()
+		s.changes.note(viewTests, viewRuns, viewStatus)
+	})
 	s.group.Background(s.registerAssistance)
 	if s.can.watchFiles {
 		s.group.Background(s.watchFiles)

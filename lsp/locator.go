@@ -24,12 +24,10 @@ type located struct {
 
 func newLocator() *locator { return &locator{sources: map[string]*located{}} }
 
-// open puts the buffers in place of their files.
-func (l *locator) open(sheets map[string]*sheet) {
-	for _, sheet := range sheets {
-		if known := l.sources[sheet.doc.file]; known == nil || known.text != sheet.doc.text {
-			l.sources[sheet.doc.file] = &located{text: sheet.doc.text, open: true, moves: map[text.Outline]text.Moves{}}
-		}
+// open puts a buffer in place of its file.
+func (l *locator) open(doc *document) {
+	if known := l.sources[doc.file]; known == nil || known.text != doc.text {
+		l.sources[doc.file] = &located{text: doc.text, open: true, moves: map[text.Outline]text.Moves{}}
 	}
 }
 

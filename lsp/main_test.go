@@ -35,8 +35,13 @@ func connect(t *testing.T, dir string) (editor *lsptest.Editor, ended func() err
 // open starts a capable editor on a folder, with some files open.
 func open(t *testing.T, dir string, files ...string) *lsptest.Editor {
 	t.Helper()
+	return openWith(t, lsptest.Capable, dir, files...)
+}
+
+func openWith(t *testing.T, capabilities, dir string, files ...string) *lsptest.Editor {
+	t.Helper()
 	editor, _ := connect(t, dir)
-	editor.Initialize(lsptest.Capable, ".")
+	editor.Initialize(capabilities, ".")
 	editor.Open(files...)
 	t.Cleanup(func() {
 		if logs := editor.Idle().Logs; len(logs) > 0 {
@@ -115,7 +120,7 @@ func (term terminal) offer(files map[string]string, findings ...result.Finding) 
 	testenv.Git(t, side, "commit", "-q", "-m", "Fix")
 	change := &journal.Change{
 		Base: testenv.Git(t, dir, "rev-parse", "HEAD"), Commit: testenv.Git(t, side, "rev-parse", "HEAD"),
-		Branch: "fix-" + run.ID(), Fingerprint: terminalIn(t, side).fingerprint(),
+		Patch: run.Path("change.patch"), Branch: "fix-" + run.ID(), Fingerprint: terminalIn(t, side).fingerprint(),
 	}
 	verdict := result.Verdict{Outcome: result.OutcomeVerified, Reason: "1 fixed", Fixed: []string{freeShipping("").ID}}
 	if verdict.Findings = findings; len(findings) > 0 {

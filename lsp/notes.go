@@ -72,6 +72,8 @@ func markNote(in *located, mark board.Mark) note {
 		severity = protocol.DiagnosticSeverityError
 	case board.Flake:
 		severity = protocol.DiagnosticSeverityWarning
+	case board.Gap:
+		severity = protocol.DiagnosticSeverityHint
 	case board.Finding:
 		severity, code = protocol.DiagnosticSeverityWarning, mark.Finding.Code
 	}

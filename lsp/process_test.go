@@ -41,7 +41,7 @@ func TestRunOutlivesTheServer(t *testing.T) {
 	second.ExpectLenses("price.go", 1, "Cancel gate ci")
 	check(t, os.WriteFile(second.Path(".git/go"), nil, 0o600))
 	second.AwaitProgress("end")
-	second.ExpectLenses("price.go", 1, "✓ ci: 1 passed | Gate layer ci")
+	second.ExpectLenses("price.go", 1, "✓ ci: 1 passed | Gate layer ci | Grow tests for this file")
 	if run := must(terminalIn(t, dir).store.Read(id)); run.Outcome != result.OutcomePassed {
 		t.Errorf("the run ended %s: %s", run.Outcome, run.Reason)
 	}

@@ -37,7 +37,12 @@ type progress struct {
 func (p *project) Running(run journal.Run) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.server.can.progress || p.ended[run.ID] {
+	if p.ended[run.ID] {
+		return
+	}
+	p.live[run.ID] = run
+	p.server.changes.note(viewRuns, viewStatus)
+	if !p.server.can.progress {
 		return
 	}
 	if p.progress[run.ID] == nil {
@@ -52,10 +57,21 @@ func (p *project) endProgress(run journal.Run) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.ended[run.ID] = true
+	delete(p.live, run.ID)
 	if shown := p.progress[run.ID]; shown != nil {
 		shown.update(run)
 		delete(p.progress, run.ID)
 	}
+}
+
+// latest returns a run of the board with the steps that it has taken since.
+func (p *project) latest(run journal.Run) journal.Run {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if live, ok := p.live[run.ID]; ok && run.Running && live.Updated.After(run.Updated) {
+		return live
+	}
+	return run
 }
 
 func (p *progress) update(run journal.Run) {

@@ -30,11 +30,13 @@ type project struct {
 	board   atomic.Pointer[board.Board]
 	// applied is the fingerprint of a change that has just gone into the buffers, until the publisher takes it.
 	applied atomic.Pointer[string]
+	index   *testIndex
 
 	mu sync.Mutex // guards the fields below
 	// catalogs is by folder where there is no repository, else it has one entry.
 	catalogs map[string]func() catalog
-	// These are by run.
+	// These are by run. live is ahead of the board, which does not follow each step.
+	live             map[string]journal.Run
 	progress         map[string]*progress
 	ended, announced map[string]bool
 }
@@ -83,7 +85,7 @@ func (s *server) findProject(dir string) (*project, error) {
 
 func (s *server) openProject(found repo.Project, store journal.Store) *project {
 	p := &project{
-		Project: found, server: s, store: store,
+		Project: found, server: s, store: store, index: newTestIndex(), live: map[string]journal.Run{},
 		catalogs: map[string]func() catalog{}, progress: map[string]*progress{}, ended: map[string]bool{}, announced: map[string]bool{},
 	}
 	p.ctx, p.close = context.WithCancel(s.ctx)

@@ -55,7 +55,9 @@ func (p *publisher) run() {
 	if all = p.updateBoards() || all; all {
 		p.locator = newLocator()
 	}
-	p.locator.open(p.sheets)
+	for _, sheet := range p.sheets {
+		p.locator.open(sheet.doc)
+	}
 	marked := p.markedFiles()
 	current := map[uri.URI]bool{}
 	for _, sheet := range p.sheets {
@@ -75,6 +77,7 @@ func (p *publisher) run() {
 		}
 	}
 	p.withdraw(current)
+	p.server.changes.afterPublishing(all, edited)
 }
 
 // readDocuments brings the sheets up to date. It returns the real paths of the edited ones, and whether more has changed.

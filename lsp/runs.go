@@ -98,28 +98,6 @@ func (c *invocation) transcript() (string, error) {
 	return run, nil
 }
 
-func (c *invocation) diff() (string, error) {
-	patchOf := func(run journal.Run) string {
-		if !c.Proposal && run.Change != nil && run.Change.Patch != "" {
-			return run.Change.Patch
-		}
-		return valueOf(run.Proposal).Patch
-	}
-	find := c.findOffer
-	if c.Proposal {
-		find = c.findRun
-	}
-	run, err := find("no run has a change to show", func(run journal.Run) bool { return patchOf(run) != "" })
-	if err != nil {
-		return "", err
-	}
-	if patchOf(run) == "" {
-		return "", fmt.Errorf("run %s has no such change to show", run.ID)
-	}
-	c.show("diff", patchOf(run))
-	return run.ID, nil
-}
-
 func (c *invocation) edit() (string, error) {
 	var doc *document
 	for _, open := range c.documentsIn(c.project) {

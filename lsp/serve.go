@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -59,6 +60,9 @@ func (s *server) handler() jsonrpc2.Handler {
 		}
 		if method != protocol.MethodInitialize && method != protocol.MethodShutdown {
 			jsonrpc2.Async(ctx.Value(pooledKey{}).(context.Context))
+		}
+		if strings.HasPrefix(method, "truegreen/") { // The library refuses a request with no parameters.
+			return s.extension(ctx, method, req.Params())
 		}
 		return handle(ctx, req)
 	})

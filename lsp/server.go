@@ -31,6 +31,7 @@ type server struct {
 	exited  chan error
 
 	publisher   *publisher
+	changes     *changes
 	lensRefresh *work.Job
 	fileEvents  *work.Job
 
@@ -53,6 +54,8 @@ type server struct {
 	// touched holds the real paths from file events that are yet to be handled.
 	touched map[string]bool
 	epochs  epochs
+	// parked holds the answers to a question that the client could not ask.
+	parked []action
 }
 
 // epochs count the events after which what was read from saved files, or from HEAD, must be read again.
@@ -65,7 +68,7 @@ func newServer(ctx context.Context, conn jsonrpc2.Conn, options Options) *server
 		homes: map[string]home{}, touched: map[string]bool{},
 	}
 	s.group = work.NewGroup(s.log)
-	s.publisher = newPublisher(s)
+	s.publisher, s.changes = newPublisher(s), newChanges(s)
 	s.fileEvents = s.group.Job(s.handleFileEvents)
 	s.lensRefresh = s.group.BackgroundJob(func() {
 		if s.can.refreshLenses {
@@ -104,14 +107,4 @@ func (s *server) Exit(context.Context) error {
 	default:
 	}
 	return nil
-}
-
-// methodIdle is answered once all that came before it has been published.
-const methodIdle = "truegreen/idle"
-
-func (s *server) Request(ctx context.Context, method string, _ any) (any, error) {
-	if method == methodIdle {
-		return nil, s.group.Idle(ctx)
-	}
-	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "Truegreen has no method %q", method)
 }

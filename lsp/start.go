@@ -27,10 +27,35 @@ func (c *invocation) gate() (string, error) {
 	return c.startScoped(cli.Call{Command: "gate"})
 }
 
-func (c *invocation) fix() (string, error) { return c.startScoped(cli.Call{Command: "fix"}) }
+func (c *invocation) fix() (string, error) {
+	return c.startScoped(c.withAgent(cli.Call{Command: "fix"}))
+}
+
+func (c *invocation) grow() (string, error) {
+	return c.startScoped(c.withAgent(cli.Call{Command: "grow"}))
+}
+
+func (c *invocation) gaps() (string, error) {
+	return c.startScoped(cli.Call{Command: "grow", Flags: []string{"--list"}})
+}
+
+func (c *invocation) resume() (string, error) {
+	run, err := c.findRun("no loop has stopped short", board.Resumable)
+	if err != nil {
+		return "", err
+	}
+	return c.start(c.withAgent(cli.Call{Command: "fix", Flags: []string{"--resume"}, Operands: []string{run.ID}}))
+}
+
+func (c *invocation) withAgent(call cli.Call) cli.Call {
+	if c.Agent == "" {
+		return call
+	}
+	return call.With("--agent=" + c.Agent)
+}
 
 func (c *invocation) brief() (string, error) {
-	return c.startScoped(cli.Call{Command: "fix", Flags: []string{"--dry-run"}})
+	return c.startScoped(c.withAgent(cli.Call{Command: "fix", Flags: []string{"--dry-run"}}))
 }
 
 func (c *invocation) verify() (string, error) {
@@ -65,7 +90,7 @@ func (c *invocation) dismiss() (string, error) {
 		if len(open(run)) == 0 {
 			return "", fmt.Errorf("run %s has no finding to dismiss", run.ID)
 		}
-		finding, err := choose(c.server, "Which finding is harmless? It will not be raised again.", open(run), func(f result.Finding) string {
+		finding, err := choose(c, "Which finding is harmless? It will not be raised again.", open(run), func(f result.Finding) string {
 			return fmt.Sprintf("%s at %s:%d", f.Code, f.File, f.Line)
 		})
 		if err != nil {
@@ -95,15 +120,17 @@ func (c *invocation) startScoped(call cli.Call) (string, error) {
 	if c.Case != "" {
 		call = call.With("--case=" + c.Case)
 	}
-	if c.Layer == "" && c.file != "" {
-		return c.start(call.With("--file=" + c.project.abs(c.file)))
-	}
-	if c.Layer == "" {
+	switch {
+	case c.InFile && c.file == "":
+		return "", errors.New("no file was named; open a test, or the code that it tests, and try again")
+	case c.InFile, c.Layer == "" && c.file != "":
+		call = call.With("--file=" + c.project.abs(c.file))
+	case c.Layer == "":
 		c.project.forgetCatalogs()
 		// With no layer or one, the command line knows what to do or to say.
 		if names := layers.Names(c.project.catalog(c.project.Root).layers); len(names) > 1 {
 			var err error
-			if c.Layer, err = choose(c.server, "Which layer?", names, func(name string) string { return name }); err != nil {
+			if c.Layer, err = choose(c, "Which layer?", names, func(name string) string { return name }); err != nil {
 				return "", err
 			}
 		}
@@ -129,15 +156,15 @@ func (c *invocation) start(call cli.Call) (string, error) {
 	}
 	p.history.Notice(id)
 	if !c.can.progress {
-		c.tell(protocol.MessageTypeInfo, "The "+call.Command+" run has started.")
+		c.tell(protocol.MessageTypeInfo, "The "+strings.Replace(call.Command, "loops run", "loop's", 1)+" run has started.")
 	}
 	c.group.Background(func() { p.await(id) })
 	return id, nil
 }
 
 func (c *invocation) chooseAgent(agents []cli.Agent) (cli.Agent, error) {
-	const question = "Which agent should do the fixes? (Remembered; " + config.FileName + " can name any other)"
-	return choose(c.server, question, agents, func(agent cli.Agent) string { return strings.TrimSuffix(agent.Name+": "+agent.Detail, ": ") })
+	const question = "Which agent should do the work? (Remembered; " + config.FileName + " can name any other)"
+	return choose(c, question, agents, func(agent cli.Agent) string { return strings.TrimSuffix(agent.Name+": "+agent.Detail, ": ") })
 }
 
 // methodSaveFiles asks the client to save the documents in "uris", and to answer when it has.
@@ -161,7 +188,7 @@ func (c *invocation) confirmSaved() error {
 		answers = slices.Insert(answers, 0, answerSave)
 	}
 	question := fmt.Sprintf("Tests run on saved files, and there are unsaved changes in %s", board.OneLine(strings.Join(names, ", "), 200))
-	answer, err := choose(c.server, question, answers, func(answer string) string { return answer })
+	answer, err := choose(c, question, answers, func(answer string) string { return answer })
 	switch {
 	case err != nil || answer == answerSaved:
 		return err

@@ -73,7 +73,7 @@ func TestFolderReachedThroughALink(t *testing.T) {
 				t.Error("the edit did not go to the file as the editor knows it")
 			}
 			editor.Save("price.go")
-			editor.ExpectLenses("price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go")
+			editor.ExpectLenses("price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go | Grow tests for this file")
 		})
 	}
 }

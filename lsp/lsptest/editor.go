@@ -28,7 +28,7 @@ const Capable = `{
 		"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}},
 		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "source"]}}}
 	},
-	"window": {"workDoneProgress": true, "showDocument": {"support": true}},
+	"window": {"showMessage": {}, "workDoneProgress": true, "showDocument": {"support": true}},
 	"experimental": {"truegreen": {"saveFiles": true}}
 }`
 
@@ -41,6 +41,10 @@ type Seen struct {
 	Progress                  []Progress
 	Edits                     []WorkspaceEdit
 	Registrations             []Registration
+	// Changes, Reviews and Output are the protocol's extensions. Output is by token.
+	Changes []Change
+	Reviews []Review
+	Output  map[string]string
 	// Methods counts the messages of each method.
 	Methods map[string]int
 }
@@ -57,6 +61,7 @@ type Editor struct {
 	buffers map[string]*buffer
 	answers []string
 	refuse  bool
+	lacks   []string
 	// news is closed, and replaced, after each message.
 	news chan struct{}
 }
@@ -65,7 +70,7 @@ type Editor struct {
 func Connect(t testing.TB, dir string, server io.ReadWriteCloser) *Editor {
 	e := &Editor{
 		t: t, Dir: dir, conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(server), jsonrpc2.WithCodec(plainJSON{})), buffers: map[string]*buffer{},
-		seen: Seen{Diagnostics: map[string][]Diagnostic{}, Methods: map[string]int{}}, news: make(chan struct{}),
+		seen: Seen{Diagnostics: map[string][]Diagnostic{}, Methods: map[string]int{}, Output: map[string]string{}}, news: make(chan struct{}),
 	}
 	e.conn.Go(context.Background(), e.handle)
 	t.Cleanup(func() { _ = e.conn.Close() })
@@ -172,4 +177,11 @@ func (e *Editor) RefuseEdits(refuse bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.refuse = refuse
+}
+
+// Lack makes the editor answer requests of these methods as unknown.
+func (e *Editor) Lack(methods ...string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lacks = methods
 }

@@ -18,12 +18,20 @@ type incoming struct {
 	Diagnostics   []Diagnostic
 	Edit          WorkspaceEdit
 	Registrations []Registration
+	Text          string
+	Change
+	// Review is decoded apart, since its keys are those of others.
+	Review Review `json:"-"`
 }
 
 func (e *Editor) handle(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 	var params incoming
 	if raw := req.Params(); len(raw) > 0 {
-		if err := json.Unmarshal(raw, &params); err != nil {
+		var into any = &params
+		if req.Method() == "truegreen/showReview" {
+			into = &params.Review
+		}
+		if err := json.Unmarshal(raw, into); err != nil {
 			e.t.Errorf("%s: %v", req.Method(), err)
 		}
 	}
@@ -32,6 +40,12 @@ func (e *Editor) handle(ctx context.Context, req *jsonrpc2.Request) (any, error)
 	}
 	method := string([]byte(req.Method())) // The request's own is borrowed.
 	answer, refuse := e.record(method, params)
+	e.mu.Lock()
+	lacked := slices.Contains(e.lacks, method)
+	e.mu.Unlock()
+	if lacked {
+		return nil, jsonrpc2.ErrMethodNotFound
+	}
 	switch method {
 	case "window/showMessageRequest":
 		for _, button := range params.Actions {
@@ -72,6 +86,12 @@ func (e *Editor) record(method string, params incoming) (answer string, refuse b
 			e.t.Errorf("progress went on after its end: %+v", params.Progress)
 		}
 		e.seen.Progress = append(e.seen.Progress, params.Progress)
+	case "truegreen/changed":
+		e.seen.Changes = append(e.seen.Changes, params.Change)
+	case "truegreen/showReview":
+		e.seen.Reviews = append(e.seen.Reviews, params.Review)
+	case "truegreen/output":
+		e.seen.Output[params.Token] += params.Text
 	case "client/registerCapability":
 		e.seen.Registrations = append(e.seen.Registrations, params.Registrations...)
 	case "workspace/applyEdit":

@@ -21,8 +21,10 @@ type Board struct {
 	// Marks holds the diagnostics, by file relative to the project's root.
 	Marks map[string][]Mark
 	// Running lists the runs under way, newest first. Offers lists those whose change can be applied: the fixes, newest
-	// first, then the improvements.
+	// first, then the improvements and the new tests.
 	Running, Offers []journal.Run
+	// Suspects lists the growth loops whose new test fails on the user's code, newest first.
+	Suspects []journal.Run
 
 	state  *State
 	view   View
@@ -47,6 +49,8 @@ func New(state *State, view View) *Board {
 	failures := b.markLayers()
 	b.markLoops(failures)
 	b.markScoreLoops()
+	b.markGrowth()
+	b.markGaps()
 	b.markFindings(ordered)
 	b.markClaim(failures)
 	return b

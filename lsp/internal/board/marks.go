@@ -27,6 +27,10 @@ const (
 	Claim    Kind = "claim"
 	Proposal Kind = "proposal"
 	Finding  Kind = "finding"
+	Gap      Kind = "gap"
+	// NewTests offers what a growth loop kept, and Suspect a new test of its that fails.
+	NewTests Kind = "tests-available"
+	Suspect  Kind = "new-test-fails"
 )
 
 // Place is a line of a file as it was when tested, or the Span that starts there.
@@ -138,7 +142,7 @@ func target(c outcome, onLine []outcome) (id, name string) {
 	case c.Parent == "" || slices.ContainsFunc(onLine, func(other outcome) bool { return other.Parent != c.Parent }):
 		return "", ""
 	}
-	return c.Parent, shortName(c.Parent)
+	return c.Parent, ShortName(c.Parent)
 }
 
 func caseMark(layer string, c outcome) Mark {
@@ -170,7 +174,7 @@ func (b *Board) markFindings(ordered []*Observation) {
 				continue // The edit is not in these files.
 			}
 			b.mark(Mark{
-				Place: seen.place(finding.Location), Kind: Finding, Message: findingMessage(finding),
+				Place: seen.place(finding.Location), Kind: Finding, Message: FindingMessage(finding),
 				Stale: !b.holds(seen), Run: seen.Run.ID, Finding: finding,
 			})
 		}

@@ -15,6 +15,8 @@ type State struct {
 	// Runs are newest first, and Observations oldest first.
 	Runs         []journal.Run
 	Observations []Observation
+	// Surveys are the searches for gaps, oldest first.
+	Surveys []Observation
 	// Fingerprint is that of the saved files, or "" while it is unknown.
 	Fingerprint string
 	// Dismissed holds ids of findings, and Retired names of layers that are no longer configured.
@@ -25,6 +27,7 @@ type State struct {
 type Observation struct {
 	Run         journal.Run
 	Gate        result.Gate
+	Gaps        []result.Gap
 	Fingerprint string
 	// Judged is true if the run searched this tree for findings.
 	Judged bool
@@ -48,10 +51,21 @@ func OnChange(run journal.Run) (Observation, bool) {
 	if run.Final == nil || run.Change == nil || run.Change.Fingerprint == "" || run.Settled == journal.Superseded || !concluded(run) {
 		return Observation{}, false
 	}
+	if hasSuspect(run) {
+		return Observation{}, false // That gate had the failing test, which the change has not.
+	}
 	if run.Measured != nil && run.Measured.Fingerprint == run.Change.Fingerprint {
 		return Observation{}, false // The gate on the user's own files says it already.
 	}
 	return Observation{Run: run, Gate: *run.Final, Fingerprint: run.Change.Fingerprint, Judged: true}, true
+}
+
+// OnGaps returns the gaps that a run found in the user's own files.
+func OnGaps(run journal.Run) (Observation, bool) {
+	if run.Gaps == nil {
+		return Observation{}, false
+	}
+	return Observation{Run: run, Gaps: run.Gaps.Candidates[:min(len(run.Gaps.Candidates), maxMarks)], Fingerprint: run.Gaps.Fingerprint}, true
 }
 
 func concluded(run journal.Run) bool {
@@ -72,6 +86,9 @@ func (o Observation) Files() []string {
 				}
 			}
 		}
+	}
+	for _, gap := range o.Gaps {
+		files = append(files, gap.File)
 	}
 	if o.Judged {
 		for _, finding := range o.Run.Findings {

@@ -22,6 +22,14 @@ const (
 // Headline says how a run ended.
 func Headline(run journal.Run) string {
 	reason := run.Reason
+	switch {
+	case run.Kind == journal.Survey && run.Outcome == result.OutcomePassed:
+		return "Looked for gaps: " + reason
+	case run.Kind == journal.Grow && run.Outcome == result.OutcomeReview:
+		return "A new test needs your review: " + reason
+	case run.Kind == journal.Grow && run.Outcome == result.OutcomeFailed:
+		return "No new tests: " + reason
+	}
 	if run.Branch() != "" {
 		switch {
 		case run.Outcome == result.OutcomeVerified:
@@ -50,7 +58,7 @@ func Headline(run journal.Run) string {
 func Verdict(run journal.Run) string {
 	switch {
 	case run.Claim != "" && concluded(run):
-		return said(run.Claim) + " Measured: " + tallyOf(run.Gate()).String() + ". " + sentence(Headline(run))
+		return said(run.Claim) + " Measured: " + result.Count(run.Gate().Cases()).String() + ". " + sentence(Headline(run))
 	case isNamedLoop(run.Start):
 		return Headline(run) + " (" + report.Counters(run) + ")"
 	}
@@ -59,16 +67,12 @@ func Verdict(run journal.Run) string {
 
 func isNamedLoop(start journal.Start) bool { return start.Loop != "" && start.Kind.IsLoop() }
 
-func tallyOf(gate result.Gate) (tally result.Tally) {
-	for _, c := range gate.Cases() {
-		tally.Add(c)
-	}
-	return tally
-}
-
 func changeName(run journal.Run) string {
-	if run.Kind == journal.Improve {
+	switch run.Kind {
+	case journal.Improve:
 		return "improvement"
+	case journal.Grow:
+		return "new tests"
 	}
 	return "fix"
 }
@@ -81,6 +85,9 @@ func FixName(run journal.Run) string {
 	case result.OutcomePartial:
 		return "partial fix"
 	}
+	if run.Kind == journal.Grow {
+		return changeName(run)
+	}
 	return "unverified change"
 }
 
@@ -89,11 +96,11 @@ func Title(start journal.Start) string {
 	if isNamedLoop(start) {
 		return "loop " + start.Loop
 	}
-	return strings.TrimSpace(string(start.Kind) + " " + cmp.Or(OneLine(shortName(start.Scope.Case), 60), start.Scope.File, strings.Join(start.Layers, ", ")))
+	return strings.TrimSpace(string(start.Kind) + " " + cmp.Or(OneLine(ShortName(start.Scope.Case), 60), start.Scope.File, strings.Join(start.Layers, ", ")))
 }
 
-// shortName leaves the package or file out of a case's id.
-func shortName(id string) string {
+// ShortName leaves the package or file out of a case's id.
+func ShortName(id string) string {
 	_, name, _ := strings.Cut(id, "::")
 	return cmp.Or(name, id)
 }
@@ -164,7 +171,11 @@ func claim(run journal.Run) string {
 	if len(run.Rounds) == 0 {
 		return ""
 	}
-	round := run.Rounds[len(run.Rounds)-1]
+	return RoundClaim(run.Rounds[len(run.Rounds)-1])
+}
+
+// RoundClaim sets what the agent said in a round beside what the tests showed.
+func RoundClaim(round journal.Round) string {
 	return said(round.Claim) + " Measured: " + sentence(round.Measured)
 }
 
@@ -181,6 +192,9 @@ var bullet = regexp.MustCompile(`([.:]?)\s*\n\s*[-*] `)
 func withoutBullets(text string) string {
 	return bullet.ReplaceAllStringFunc(text, func(found string) string { return cmp.Or(bullet.FindStringSubmatch(found)[1], ";") + " " })
 }
+
+// Description is a run's outcome, and its last claim beside the measurement.
+func Description(run journal.Run) string { return strings.TrimSpace(Verdict(run) + "\n" + claim(run)) }
 
 func offerMessage(run journal.Run, edited bool) string {
 	lines := []string{Headline(run)}
@@ -201,14 +215,15 @@ func attemptMessage(run journal.Run) string {
 }
 
 func proposalMessage(run journal.Run) string {
-	if run.Proposal == nil {
+	if run.Proposal == nil || hasSuspect(run) {
 		return ""
 	}
 	return "The agent proposes test edits, which were set aside: " + cut(strings.Join(run.Proposal.Files, ", "), claimRunes) +
 		". Accepting them verifies the fix again."
 }
 
-func findingMessage(finding result.Finding) string {
+// FindingMessage has a changed expectation's old and new text too.
+func FindingMessage(finding result.Finding) string {
 	message := finding.Message
 	if finding.Old != "" && finding.New != "" {
 		message += "\nWas: " + OneLine(finding.Old, claimRunes) + "\nNow: " + OneLine(finding.New, claimRunes)
@@ -219,9 +234,9 @@ func findingMessage(finding result.Finding) string {
 // Weakening is the message for a test that checks less than it does in HEAD.
 func Weakening(finding result.Finding) string {
 	if finding.Code == "test-data-changed" { // Such a change may as well be a stronger check.
-		return "Differs from HEAD: " + findingMessage(finding)
+		return "Differs from HEAD: " + FindingMessage(finding)
 	}
-	return "Weaker than in HEAD: " + findingMessage(finding)
+	return "Weaker than in HEAD: " + FindingMessage(finding)
 }
 
 func distantFindingMessage(finding result.Finding) string {
@@ -232,5 +247,5 @@ func distantFindingMessage(finding result.Finding) string {
 	if finding.Line > 0 {
 		where = fmt.Sprintf("%s:%d", where, finding.Line)
 	}
-	return strings.TrimSuffix(what+", "+where, ", ") + ": " + findingMessage(finding)
+	return strings.TrimSuffix(what+", "+where, ", ") + ": " + FindingMessage(finding)
 }

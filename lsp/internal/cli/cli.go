@@ -61,7 +61,7 @@ func Start(ctx context.Context, executable, root string, call Call) (string, err
 
 // Run carries out a call in a project's root, and returns its JSON. The error may be a *Refusal.
 func Run(ctx context.Context, executable, root string, call Call) ([]byte, error) {
-	args := slices.Concat([]string{call.Command, "--json"}, call.Flags)
+	args := slices.Concat(strings.Fields(call.Command), []string{"--json"}, call.Flags)
 	if len(call.Operands) > 0 {
 		args = slices.Concat(args, []string{"--"}, call.Operands)
 	}

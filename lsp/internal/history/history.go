@@ -123,6 +123,7 @@ func (h *History) refresh() {
 	if len(state.Runs) > 0 {
 		state.Fingerprint = h.fingerprint()
 		state.Observations = h.observe(state.Runs, state.Fingerprint)
+		state.Surveys = h.surveys(state.Runs, state.Fingerprint)
 		state.Retired = h.retired(state.Runs)
 	}
 	state.Dismissed = h.dismissed()

@@ -13,18 +13,23 @@ import (
 const (
 	keptWholeGates = 4
 	keptLoops      = 8
+	keptSurveys    = 20
 	keptRuns       = 40
 )
 
 // budget counts the runs taken so far for one layer.
-type budget struct{ wholeGates, loops, runs int }
+type budget struct{ wholeGates, loops, surveys, runs int }
 
 func (b budget) admits(start journal.Start) bool {
-	return b.wholeGates < keptWholeGates && b.runs < keptRuns || start.Kind.KeepsBranch() && b.loops < keptLoops
+	return b.wholeGates < keptWholeGates && b.runs < keptRuns || start.Kind.KeepsBranch() && b.loops < keptLoops ||
+		start.Kind == journal.Survey && b.surveys < keptSurveys
 }
 
 func (b budget) after(run journal.Run) budget {
 	b.runs++
+	if run.Kind == journal.Survey {
+		b.surveys++
+	}
 	if run.Kind.KeepsBranch() {
 		b.loops++
 	}
@@ -125,7 +130,7 @@ func (h *History) follow(run journal.Run) {
 				return
 			}
 			h.listener.Running(now)
-			if event.Measured != nil || event.Round != nil {
+			if event.Measured != nil || event.Round != nil || event.Gaps != nil {
 				h.Notice(run.ID)
 			}
 		})

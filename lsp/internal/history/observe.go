@@ -35,6 +35,18 @@ func (h *History) observe(runs []journal.Run, fingerprint string) []board.Observ
 	return observations
 }
 
+// surveys lists, oldest first, the gaps that the runs found.
+func (h *History) surveys(runs []journal.Run, fingerprint string) []board.Observation {
+	var surveys []board.Observation
+	for _, run := range slices.Backward(runs) {
+		if seen, ok := board.OnGaps(run); ok {
+			seen.Outlines, _ = h.outlines.of(seen, "gaps", fingerprint != "" && seen.Fingerprint == fingerprint)
+			surveys = append(surveys, seen)
+		}
+	}
+	return surveys
+}
+
 // outlinesPrefix begins the names of the files, in a run's folder, that let results find their lines after a restart.
 const outlinesPrefix = "editor-lines-"
 
@@ -78,22 +90,22 @@ func (o outlines) of(seen board.Observation, tree string, holds bool) (map[strin
 		found.byFile = added
 		save(file, found.byFile)
 	case !ok && !found.exact && tree == "checkout":
-		found.byFile = o.guess(seen.Run, missing)
+		found.byFile = o.guess(seen.Run, "guess", missing)
+	case !found.exact && tree == "gaps" && len(missing) > 0:
+		found.byFile = o.guess(seen.Run, "gaps-guess", missing)
 	}
 	o.known[key] = found
 	return found.byFile, found.exact
 }
 
 // guess is for a tree that the checkout was not seen to hold. The earliest guess is the best, so it is kept.
-func (o outlines) guess(run journal.Run, files []string) map[string]text.Outline {
-	file := filepath.Join(run.Dir, outlinesPrefix+"guess.json")
-	byFile, ok := load(file)
-	if !ok {
-		byFile = o.read(files)
-		maps.Copy(byFile, o.known[outlinesKey{run.ID, "start"}].byFile)
-		if len(byFile) > 0 {
-			save(file, byFile)
-		}
+func (o outlines) guess(run journal.Run, name string, files []string) map[string]text.Outline {
+	file := filepath.Join(run.Dir, outlinesPrefix+name+".json")
+	earlier, _ := load(file)
+	byFile := o.read(files)
+	maps.Copy(byFile, o.known[outlinesKey{run.ID, "start"}].byFile)
+	if maps.Copy(byFile, earlier); len(byFile) > len(earlier) {
+		save(file, byFile)
 	}
 	return byFile
 }
