@@ -175,7 +175,8 @@ func fileActions(file subject, line int) []action {
 		actions = append(actions, commandAction("Verify my changes against HEAD", commandVerify, target), commandAction("New loop...", commandNewLoop, target))
 	}
 	if layer := b.Layer(file.layer); layer != nil {
-		actions = append(actions, commandAction("Open the report", commandReport, target.withRun(layer.Run)))
+		// Without lenses, this is the one place to see that a layer is green.
+		actions = append(actions, commandAction("Open the report ("+layer.Summary()+")", commandReport, target.withRun(layer.Run)))
 	}
 	return actions
 }

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,6 +18,11 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	if !quickFixes && !sources {
 		return nil, nil // Such as the request for import sorting that holds up a save.
 	}
+	// An editor asks by itself whenever the cursor moves, and runs what it asks for on saving.
+	sources = sources && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic
+	if doc := s.document(params.TextDocument.URI); sources && doc != nil {
+		s.recheck(ctx, doc)
+	}
 	shown, err := s.publisher.page(ctx, params.TextDocument.URI)
 	if err != nil || shown.doc == nil {
 		return nil, err
@@ -30,8 +36,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 			list.add(protocol.CodeActionKindQuickFix, n.actions, n.Diagnostic)
 		}
 	}
-	// An editor asks by itself whenever the cursor moves, and runs what it asks for on saving.
-	if sources && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic {
+	if sources {
 		if file, ok := s.subjectOf(shown.doc); ok {
 			list.add(kindSource, fileActions(file, int(params.Range.Start.Line)+1))
 		}
@@ -108,4 +113,17 @@ func (s *server) addEdits(to *protocol.WorkspaceEdit, file uri.URI, version *int
 		change.Edits = append(change.Edits, &edits[i])
 	}
 	to.DocumentChanges = append(to.DocumentChanges, change)
+}
+
+// recheck keeps an action from saying that a layer is green where the client has not reported another program's edit.
+func (s *server) recheck(ctx context.Context, doc *document) {
+	p, err := s.projectOf(filepath.Dir(doc.file))
+	if err != nil {
+		return
+	}
+	b := p.board.Load()
+	if slices.ContainsFunc(b.LayerNames(), func(name string) bool { return b.Layer(name).Green }) {
+		p.history.Recheck()
+		_ = p.history.Wait(ctx) // The next wait reports a cancelled request.
+	}
 }

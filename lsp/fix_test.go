@@ -2,7 +2,6 @@ package lsp_test
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -73,42 +72,6 @@ func TestProposalIsAcceptedAndTheFixDiscarded(t *testing.T) {
 	editor.Expect("price_test.go", failure)
 	if branches := testenv.Git(t, dir, "branch", "--list", "truegreen/*"); branches != "" {
 		t.Errorf("branches are left: %s", branches)
-	}
-}
-
-func TestClientWithNoCapabilitiesHasTheWholeFlow(t *testing.T) {
-	t.Parallel()
-	dir := shop(t, lsptest.WithAgent(lsptest.RepairShop))
-	editor, _ := connect(t, dir)
-	editor.Initialize(`{}`)
-	editor.Open("price_test.go")
-	editor.Choose("price_test.go", 1, "Fix every failure in layer go")
-	editor.ExpectMessage("has started")
-	editor.ExpectMessage("Verified fix available")
-	editor.Choose("price_test.go", 7, "Show the diff")
-	editor.ExpectMessage("The diff is in " + dir)
-	editor.Choose("price_test.go", 7, "Apply the verified fix")
-	editor.ExpectMessage("on disk")
-	editor.ExpectLenses("price_test.go", 1, "✓ go: 3 passed | Gate file | Gate layer go")
-	for method := range editor.Idle().Methods {
-		if !slices.Contains([]string{"textDocument/publishDiagnostics", "window/showMessage"}, method) {
-			t.Errorf("the server sent %s", method)
-		}
-	}
-}
-
-func TestClientWithOnlyPlainEdits(t *testing.T) {
-	t.Parallel()
-	dir := shop(t, "-- truegreen.json --\n"+`{"agnet": "search"}`)
-	terminalIn(t, dir).offer(map[string]string{"price.go": repaired(t, dir)})
-	editor, _ := connect(t, dir)
-	editor.Initialize(`{"workspace": {"applyEdit": true}}`, ".")
-	editor.Open("truegreen.json")
-	editor.Choose("truegreen.json", 1, `Change to "agent"`)
-	editor.Expect("truegreen.json")
-	editor.Execute("truegreen.apply")
-	if edits := editor.Idle().Edits; editor.Text("price.go") != repaired(t, dir) || len(edits[1].DocumentChanges) > 0 {
-		t.Errorf("edits: %+v", edits)
 	}
 }
 

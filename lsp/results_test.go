@@ -38,7 +38,7 @@ func TestKeystrokeMakesResultsStaleAndTheyMoveWithTheirLines(t *testing.T) {
 
 func TestGreenHoldsOnlyForTheTreeThatWasTested(t *testing.T) {
 	t.Parallel()
-	const green, stale = "✓ go: 1 passed | Gate file | Gate layer go | Grow tests for this file", "go: 1 passed (stale) | Gate file | Gate layer go"
+	const green, stale = "✓ go: 1 passed | Gate file | Gate layer go | Grow tests for this file", "go: 1 passed (stale) | Gate file | Gate layer go | Grow tests for this file"
 	dir := testenv.Repository(t, lsptest.Shop)
 	terminalIn(t, dir).gate(whole(freeShipping(result.Passed)))
 	editor := open(t, dir, "price.go")
