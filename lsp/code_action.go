@@ -37,7 +37,9 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 	}
 	if sources {
-		if file, ok := s.subjectOf(shown.doc); ok {
+		if p, run := s.runOfFile(shown.doc.file); p != nil { // It is a report or a diff.
+			list.add(kindSource, p.view().runActions(run))
+		} else if file, ok := s.subjectOf(shown.doc); ok {
 			list.add(kindSource, fileActions(file, int(params.Range.Start.Line)+1))
 		}
 	}
@@ -124,6 +126,6 @@ func (s *server) recheck(ctx context.Context, doc *document) {
 	b := p.board.Load()
 	if slices.ContainsFunc(b.LayerNames(), func(name string) bool { return b.Layer(name).Green }) {
 		p.history.Recheck()
-		_ = p.history.Wait(ctx) // The next wait reports a cancelled request.
 	}
+	_ = s.settle(ctx, p) // The next wait reports a cancelled request.
 }

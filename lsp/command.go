@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"truegreen/loop/config"
+	"truegreen/loop/journal"
 )
 
 const (
@@ -180,20 +182,26 @@ func (c *invocation) locate() error {
 
 // locateRunFile lets a command that is given from a report or a diff mean that run.
 func (c *invocation) locateRunFile(path string) bool {
-	for _, p := range c.allProjects() {
+	p, run := c.runOfFile(path)
+	if p != nil {
+		c.project, c.Run = p, cmp.Or(c.Run, run.ID)
+	}
+	return p != nil
+}
+
+// runOfFile returns no project for a real path that is in no run's folder.
+func (s *server) runOfFile(path string) (*project, journal.Run) {
+	for _, p := range s.allProjects() {
 		inside, ok := strings.CutPrefix(path, realFolder(p.store.RunsDir())+"/")
 		id, _, _ := strings.Cut(inside, "/")
 		if !ok {
 			continue
 		}
-		if _, err := p.store.Read(id); err == nil {
-			if c.project = p; c.Run == "" {
-				c.Run = id
-			}
-			return true
+		if run, err := p.store.Read(id); err == nil {
+			return p, run
 		}
 	}
-	return false
+	return nil, journal.Run{}
 }
 
 // guessProject takes the one with the run, else that of the file last worked on, else the workspace's.

@@ -72,6 +72,9 @@ func valueOf[T any](field *T) T { return *cmp.Or(field, new(T)) }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.phase, s.can = initialized, abilitiesOf(params.Capabilities)
+	if params.ClientInfo.Name == "helix" {
+		s.can.showDocument = true // It opens files on request, and does not declare it.
+	}
 	s.changeFolders(foldersOf(params), nil)
 
 	names := slices.Sorted(maps.Keys(commands()))

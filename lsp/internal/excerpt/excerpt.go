@@ -9,18 +9,17 @@ import (
 // forms are the wordings that say which value is which. Those that only say left and right are read as their
 // tools' own documentation writes them, with the actual value first.
 var forms = compile(
-	`^\s*expected\s*: (?P<expected>.*)\n\s*actual\s*: (?P<actual>.*)$`,                   // testify
-	`^\s*Expected(?: value)?: (?P<expected>.*)\n\s*Received(?: value)?: (?P<actual>.*)$`, // Jest, Vitest
-	`(?:^|: )expected: ?<(?P<expected>.*)> but was: ?<(?P<actual>.*)>$`,                  // JUnit
-	`^\s*expected: (?P<expected>.*)\n\s*but was: (?P<actual>.*)$`,                        // AssertJ
-	`AssertionError: expected (?P<actual>.*) to (?:be|(?:deeply |strictly )?equal) (?P<expected>.*?)(?: // Object.is equality)$`,
-	`AssertionError: expected (?P<actual>.*) to (?:deeply |strictly )?equal (?P<expected>.*)$`, // Chai
-	`to be strictly equal:\s+(?P<actual>.*) !== (?P<expected>.*)$`,                             // node:assert
-	`left == right.*\n\s*left: (?P<actual>.*)\n\s*right: (?P<expected>.*)$`,                    // Rust
-	`^(?:E\s+)?(?:AssertionError: )?assert (?P<actual>.*) == (?P<expected>.*)$`,                // pytest
-	`^AssertionError: (?P<actual>.*) != (?P<expected>.*?)(?: : .*)?$`,                          // unittest
-	`^Expected:\n(?P<expected>(?:    .*\n)+)Got:\n(?P<actual>(?:    .*\n?)+)`,                  // doctest
-	`\b[gG]ot:? (?P<actual>.*?)[,;]?\s+(?:want|wanted|expected):? (?P<expected>.*)$`,           // Go
+	`^\s*expected\s*: (?P<expected>.*)\n\s*actual\s*: (?P<actual>.*)$`,                          // testify
+	`^\s*Expected(?: value)?: (?P<expected>.*)\n\s*Received(?: value)?: (?P<actual>.*)$`,        // Jest, Vitest
+	`(?:^|: )expected: ?<(?P<expected>.*)> but was: ?<(?P<actual>.*)>$`,                         // JUnit
+	`^\s*expected: (?P<expected>.*)\n\s*but was: (?P<actual>.*)$`,                               // AssertJ
+	`AssertionError: expected (?P<actual>.*) to (?:deeply |strictly )?equal (?P<expected>.*)$`,  // Chai
+	`(?:to be strictly equal:\s+|ERR_ASSERTION\]: )(?P<actual>.*) (?:!==|==) (?P<expected>.*)$`, // node:assert
+	`left == right.*\n\s*left: (?P<actual>.*)\n\s*right: (?P<expected>.*)$`,                     // Rust
+	`^(?:AssertionError: )?assert (?P<actual>.*) == (?P<expected>.*)$`,                          // pytest
+	`^AssertionError: (?:\w+ differ: )?(?P<actual>.*) != (?P<expected>.*?)(?: : .*)?$`,          // unittest
+	`^Expected:\n(?P<expected>(?:    .*\n)+)Got:\n(?P<actual>(?:    .*\n?)+)`,                   // doctest
+	`\b[gG]ot:? (?P<actual>.*?)[,;]?\s+(?:want|wanted|expected):? (?P<expected>.*)$`,            // Go
 	`\b(?:[wW]ant|[wW]anted|[eE]xpected):? (?P<expected>.*?)[,;]?\s+(?:but )?got:? (?P<actual>.*)$`,
 	`\) = (?P<actual>.*)[,;] want:? (?P<expected>.*)$`,
 )
@@ -33,23 +32,49 @@ func compile(patterns ...string) []*regexp.Regexp {
 	return compiled
 }
 
-// condition matches what is wanted of a value, and so is none to compare with.
-var condition = regexp.MustCompile(`^(not|no|an?|at|one|less|more|between|non-\w+) |^[<>!]=? `)
+// condition matches what is asked of a value, and so is none to compare with. Compound matches half of a longer assertion.
+var (
+	condition = regexp.MustCompile(`^(not|no|an?|at|one|less|more|between|non-\w+) |^[<>!]=? `)
+	compound  = regexp.MustCompile(` == .* (and|or) | (and|or) .* == `)
+)
 
 // Comparison returns the values of the first assertion that has both.
 func Comparison(excerpt string) (expected, actual string, ok bool) {
+	if expected, actual = fromDiff(excerpt); expected != actual {
+		return expected, actual, true
+	}
 	first := len(excerpt)
 	for _, form := range forms {
-		at := form.FindStringSubmatchIndex(excerpt)
-		if at == nil || at[0] >= first {
-			continue
+		if at := form.FindStringSubmatchIndex(excerpt); at != nil && at[0] < first {
+			first = at[0]
+			expected, actual = string(form.ExpandString(nil, "$expected", excerpt, at)), string(form.ExpandString(nil, "$actual", excerpt, at))
 		}
-		first = at[0]
-		expected, actual = string(form.ExpandString(nil, "$expected", excerpt, at)), string(form.ExpandString(nil, "$actual", excerpt, at))
 	}
 	expected, actual = strings.TrimRight(expected, "\n"), strings.TrimRight(actual, "\n")
-	if expected == actual || condition.MatchString(expected) {
+	if expected == actual || condition.MatchString(expected) || compound.MatchString(actual+" == "+expected) && !strings.ContainsAny(actual+expected, `"'`) {
 		return "", "", false
 	}
 	return expected, actual, true
+}
+
+// diff matches those of Jest, Vitest and node:assert, in which "-" marks what was expected.
+var diff = regexp.MustCompile(`(?m)^(?:- Expected.*\n\+ Received.*|\+ actual - expected.*)\n\n((?:[-+ ] .*\n?)+)`)
+
+func fromDiff(excerpt string) (expected, actual string) {
+	match := diff.FindStringSubmatch(excerpt)
+	if match == nil {
+		return "", ""
+	}
+	for line := range strings.Lines(match[1]) {
+		if strings.HasPrefix(line, "    at ") {
+			break // The stack follows with no gap.
+		}
+		if line[0] != '+' {
+			expected += line[2:]
+		}
+		if line[0] != '-' {
+			actual += line[2:]
+		}
+	}
+	return strings.TrimRight(expected, "\n"), strings.TrimRight(actual, "\n")
 }

@@ -66,11 +66,18 @@ func (l *logs) readOne(name string, long, last bool) {
 	}
 }
 
-// readable unwraps a line of `go test -json`, and leaves any other as it is.
+// readable unwraps a line of `go test -json` or of Cargo's messages, and leaves any other as it is.
 func readable(line []byte) string {
-	var event struct{ Action, Output string }
-	if line[0] == '{' && json.Unmarshal(line, &event) == nil && event.Action != "" {
+	var event struct {
+		Output, Reason string
+		Message        struct{ Rendered string }
+	}
+	switch {
+	case line[0] != '{' || json.Unmarshal(line, &event) != nil:
+	case bytes.HasPrefix(line, []byte(`{"Time":`)) || bytes.HasPrefix(line, []byte(`{"ImportPath":`)):
 		return event.Output
+	case strings.HasPrefix(event.Reason, "compiler-") || strings.HasPrefix(event.Reason, "build-"):
+		return event.Message.Rendered
 	}
 	return string(line)
 }
