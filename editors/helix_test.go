@@ -36,7 +36,9 @@ func startHelix(t *testing.T, dir, file string) helix {
 	patience, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	control := exec.CommandContext(patience, tmux, "-u", "-S", socket, "-f", os.DevNull, "-C", "new-session", "-x", "160", "-y", "40", program, file)
 	control.Dir, control.Env = dir, env
-	h := helix{t: t, tmux: func(args ...string) *exec.Cmd { return exec.Command(tmux, append([]string{"-u", "-S", socket}, args...)...) }}
+	h := helix{t: t, tmux: func(args ...string) *exec.Cmd {
+		return exec.Command(tmux, append([]string{"-u", "-S", socket}, args...)...)
+	}}
 	_, _ = control.StdinPipe() // Control mode ends with its input.
 	out, _ := control.StdoutPipe()
 	if err := control.Start(); err != nil {

@@ -104,6 +104,8 @@ func (v *view) runState(run journal.Run) state {
 		return stateNone
 	case green && v.board.Available(run):
 		return stateAvailable
+	case green && run.Claim != "" && len(run.Gate().Red()) > 0:
+		return statePartial // Nothing broke, and yet the files are not green.
 	}
 	return state(cmp.Or(run.Outcome, result.OutcomeError)).unless(!v.board.Holds(run))
 }
@@ -203,6 +205,6 @@ func addSome[T any](parent *row, items []T, add func(T)) {
 func (r *row) addClaim(claim, measured string) {
 	const tooltipRunes = 2000
 	words := []rune(claim)
-	r.add("claim", "Agent said", cmp.Or(claim, "nothing"), stateNone).Tooltip = string(words[:min(len(words), tooltipRunes)])
+	r.add("claim", "Agent said", cmp.Or(board.WithoutBullets(claim), "nothing"), stateNone).Tooltip = string(words[:min(len(words), tooltipRunes)])
 	r.add("measured", "Measured", measured, stateNone).Tooltip = measured
 }

@@ -98,10 +98,14 @@ func (v *view) runStatuses() (parts []status) {
 		}
 		parts = append(parts, status{stateRunning, text, v.named(board.Title(run.Start) + ": " + board.Activity(run)), run.ID, v.runActions(run)})
 	}
+	red := slices.ContainsFunc(v.board.LayerNames(), func(name string) bool { return v.board.Layer(name).Red() })
 	for _, run := range v.board.Offers {
 		part := status{stateAvailable, board.FixName(run) + " available", v.named(board.Headline(run)), run.ID, v.runActions(run)}
 		if run.Outcome == result.OutcomeReview {
 			part.State, part.Text = stateReview, "needs your review"
+		}
+		if red && (run.Kind == journal.Grow || run.Kind == journal.Improve) {
+			part.State = stateNone // It repairs nothing, so it must not hide the failures.
 		}
 		parts = append(parts, part)
 	}

@@ -78,37 +78,61 @@ func (t layerTree) row() *row {
 	return top
 }
 
-func (t layerTree) files(layerID string) (rows []*row) {
-	results := map[string][]board.Result{}
-	for _, found := range t.board.Results(t.layer.Name) {
-		file := cmp.Or(found.Declared.File, found.File)
-		if !filepath.IsLocal(file) || found.Declared.File == "" && (found.Fault || found.Unit == "") {
-			file = "" // A build error, or a plain command, is no test of the file that its output names.
-		}
-		results[file] = append(results[file], found)
+func (t layerTree) files(layerID string) []*row {
+	files := t.testFiles(layerID)
+	results := t.resultsByFile(files)
+	rows := t.cases("", t.target, nil, results[""])
+	for file := range results {
+		files[file] = true
 	}
+	delete(files, "")
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if r := t.file(file, files[file], results[file]); r != nil {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// testFiles maps each file that may declare tests to whether it is to be read.
+func (t layerTree) testFiles(layerID string) map[string]bool {
 	files := map[string]bool{}
 	for _, file := range t.checkout.Files {
 		if slices.ContainsFunc(t.layer.Checks, func(check layers.Check) bool { return mayDeclare(check, file) }) {
-			files[file] = true
+			files[file] = t.locator.isOpen(t.abs(file)) || t.index.isExpanded(t.id("file", file))
 		} else if t.locator.isOpen(t.abs(file)) {
 			if declared, _ := t.declaredIn(t.layer, t.checkout, file); len(declared) > 0 {
 				files[file] = true
 			}
 		}
 	}
-	readAll := len(files) <= eagerFiles || t.index.isExpanded(layerID)
-	for file := range results {
-		files[file] = true
+	all := len(files) <= eagerFiles || t.index.isExpanded(layerID)
+	for file := range files {
+		files[file] = files[file] || all
 	}
-	delete(files, "")
+	return files
+}
+
+// resultsByFile puts a result in the file that declares its test now, else in that which the run named, else under "".
+func (t layerTree) resultsByFile(files map[string]bool) map[string][]board.Result {
+	homes := map[string]string{}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		read := readAll || results[file] != nil || t.locator.isOpen(t.abs(file)) || t.index.isExpanded(t.id("file", file))
-		if r := t.file(file, read, results[file]); r != nil {
-			rows = append(rows, r)
+		if files[file] {
+			declared, _ := t.declaredIn(t.layer, t.checkout, file)
+			for _, c := range declared {
+				homes[c.ID] = file
+			}
 		}
 	}
-	return append(t.cases(t.target, nil, results[""]), rows...)
+	results := map[string][]board.Result{}
+	for _, found := range t.board.Results(t.layer.Name) {
+		file := cmp.Or(homes[found.ID], homes[found.Parent], found.Declared.File)
+		if !filepath.IsLocal(file) {
+			file = ""
+		}
+		results[file] = append(results[file], found)
+	}
+	return results
 }
 
 // file returns nil for a file that turns out to have no tests.
@@ -120,7 +144,7 @@ func (t layerTree) file(file string, read bool, results []board.Result) *row {
 		if !exists && !slices.ContainsFunc(results, func(found board.Result) bool { return !found.Stale }) {
 			return nil
 		}
-		if r.Children = t.cases(target, declared, results); len(r.Children) == 0 {
+		if r.Children = t.cases(file, target, declared, results); len(r.Children) == 0 {
 			return nil
 		}
 	}
@@ -144,12 +168,12 @@ func staleSuffix(stale bool) string {
 }
 
 // cases joins what a file declares to what was measured, with subtests under their tests.
-func (t layerTree) cases(target argument, declared []result.Case, results []board.Result) (top []*row) {
+func (t layerTree) cases(file string, target argument, declared []result.Case, results []board.Result) (top []*row) {
 	rows, ids := map[string]*row{}, []string(nil)
 	parents := map[string]string{}
 	rowOf := func(c result.Case) *row {
 		if rows[c.ID] == nil {
-			rows[c.ID], ids = newRow(t.id("case", c.ID), "case", cmp.Or(c.Name, board.ShortName(c.ID)), "", stateNone), append(ids, c.ID)
+			rows[c.ID], ids = newRow(t.id("case", file+"#"+c.ID), "case", cmp.Or(c.Name, board.ShortName(c.ID)), "", stateNone), append(ids, c.ID)
 			rows[c.ID].Location, parents[c.ID] = t.lineOf(c.Declared), c.Parent
 		}
 		return rows[c.ID]

@@ -180,7 +180,7 @@ func RoundClaim(round journal.Round) string {
 }
 
 func said(claim string) string {
-	if words := OneLine(withoutBullets(claim), claimRunes); words != "" {
+	if words := OneLine(WithoutBullets(claim), claimRunes); words != "" {
 		return "Agent said: " + sentence(words)
 	}
 	return "Agent said nothing."
@@ -188,8 +188,8 @@ func said(claim string) string {
 
 var bullet = regexp.MustCompile(`([.:]?)\s*\n\s*[-*] `)
 
-// withoutBullets lets a Markdown list read as a sentence.
-func withoutBullets(text string) string {
+// WithoutBullets lets a Markdown list read as a sentence.
+func WithoutBullets(text string) string {
 	return bullet.ReplaceAllStringFunc(text, func(found string) string { return cmp.Or(bullet.FindStringSubmatch(found)[1], ";") + " " })
 }
 
