@@ -1,24 +1,15 @@
 ---@type vim.lsp.Config
 return {
-  cmd = { "truegreen", "lsp" },
+  cmd = { require("truegreen.executable").find(), "lsp" },
   -- One server serves a whole repository, with any projects in its subfolders. Help pages get none.
   root_dir = function(buffer, on_dir)
     if vim.bo[buffer].buftype == "" then
-      on_dir(vim.fs.root(buffer, { ".git", "truegreen.json" }))
+      on_dir(require("truegreen.server").root(buffer))
     end
   end,
-  capabilities = { experimental = { truegreen = { saveFiles = true } } },
-  handlers = {
-    ["truegreen/saveFiles"] = function(_, params)
-      require("truegreen").save(params.uris)
-      return vim.NIL
-    end,
-    ["window/showMessage"] = function(_, params)
-      require("truegreen.messages").show(params)
-    end,
-    ["workspace/codeLens/refresh"] = function(err, result, context)
-      require("truegreen.lenses").unblock()
-      return vim.lsp.handlers["workspace/codeLens/refresh"](err, result, context)
-    end,
-  },
+  capabilities = { experimental = { truegreen = { saveFiles = true, choose = true, views = true, review = true } } },
+  handlers = require("truegreen.handlers"),
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require("truegreen.model").forget(client_id)
+  end),
 }

@@ -34,8 +34,8 @@ user.sees_message("Verified fix available")
 user.sees_diagnostics(failure, offer)
 
 user.answer("gra", "Show the diff")
-user.sees_text("+\tif total >= 50 {")
-user.press("<C-o>")
+user.sees_diff("if total > 50 {", "if total >= 50 {")
+user.press("q")
 
 -- The fix goes into a file that was not open, and the cursor with it. One undo takes it back.
 user.answer("7Ggra", "Apply the verified fix")

@@ -2,7 +2,7 @@
 local M = {}
 
 -- This only turns a hang into a failure that says what was awaited.
-local patience = 180000
+local patience = tonumber(vim.env.TRUEGREEN_TEST_PATIENCE) or 180000
 
 local messages, answers = {}, {}
 
@@ -10,14 +10,27 @@ vim.notify = function(message)
   table.insert(messages, message)
 end
 
+-- Neovim only prints an error in a callback, and would exit 0.
+vim.api.nvim_create_autocmd("VimLeavePre", {
+  callback = function()
+    if vim.v.errmsg ~= "" and vim.v.exiting == 0 then
+      print("an error was shown: " .. vim.v.errmsg .. "\n")
+      os.exit(1)
+    end
+  end,
+})
+
 vim.ui.select = function(items, options, on_choice)
   local wanted, titles = table.remove(answers, 1), vim.tbl_map(options.format_item, items)
+  if type(wanted) == "table" and options.prompt == wanted.decline then
+    return on_choice(nil, nil)
+  end
   for index, title in ipairs(titles) do
-    if wanted and title:find(wanted, 1, true) then
+    if type(wanted) == "string" and title:find(wanted, 1, true) then
       return on_choice(items[index], index)
     end
   end
-  print(("%s offers %s, want %s\n"):format(options.prompt, vim.inspect(titles), wanted))
+  print(("%s offers %s, want %s\n"):format(options.prompt, vim.inspect(titles), vim.inspect(wanted)))
   os.exit(1)
 end
 
@@ -25,7 +38,9 @@ local function await(what, read, met)
   local arrived = vim.wait(patience, function()
     return met(read())
   end, 50)
-  assert(arrived, ("still waiting for %s in %s; messages: %s"):format(what, vim.inspect(read()), vim.inspect(messages)))
+  if not arrived then
+    error(("still waiting for %s in %s; messages: %s"):format(what, vim.inspect((read())), vim.inspect(messages)))
+  end
 end
 
 local function await_text(text, read)
@@ -56,6 +71,10 @@ function M.answer(keys, ...)
   end, vim.tbl_isempty)
 end
 
+function M.declines(keys, question)
+  M.answer(keys, { decline = question })
+end
+
 function M.sees_message(text)
   await_text(text, function()
     return messages
@@ -66,6 +85,86 @@ end
 function M.sees_text(text)
   await_text(text, function()
     return vim.api.nvim_buf_get_lines(0, 0, -1, true)
+  end)
+end
+
+-- Waits until a condition holds.
+function M.waits(what, holds)
+  await(what, holds, function(held)
+    return held
+  end)
+end
+
+-- Reads a window's 'statusline' or 'winbar' as it is drawn.
+local function bar(option, window)
+  return vim.api.nvim_eval_statusline(vim.wo[window][option], { winid = window, maxwidth = 500, highlights = true })
+end
+
+function M.sees_title(text)
+  await_text(text, function()
+    return { bar("winbar", vim.api.nvim_get_current_win()).str }
+  end)
+end
+
+function M.sees_keys(text)
+  vim.api.nvim_exec_autocmds("CursorMoved", { buffer = 0, modeline = false }) -- A script gets none by itself.
+  await_text(text, function()
+    return { bar("statusline", vim.api.nvim_get_current_win()).str }
+  end)
+end
+
+-- Returns the statusline's item as it is drawn, and whether it is green.
+function M.status()
+  local drawn = vim.api.nvim_eval_statusline("%{%v:lua.require'truegreen'.statusline()%}", { maxwidth = 500, highlights = true })
+  return drawn.str, vim.iter(drawn.highlights):any(function(highlight)
+    return highlight.group == "TruegreenPassed"
+  end)
+end
+
+function M.sees_status(text)
+  await(text, M.status, function(shown)
+    return shown == text
+  end)
+end
+
+-- Waits until the plugin's signs, as "line icon", are these.
+function M.sees_signs(signs)
+  await(signs, function()
+    local marks = vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace("truegreen.signs"), 0, -1, { details = true })
+    return vim.iter(marks):map(function(mark)
+      return mark[2] + 1 .. " " .. vim.trim(mark[4].sign_text)
+    end):join(", ")
+  end, function(shown)
+    return shown == signs
+  end)
+end
+
+-- Waits for a line with a text, and puts the cursor on it.
+function M.goes_to(text)
+  M.sees_text(text)
+  vim.fn.cursor(1, 1)
+  assert(vim.fn.search("\\V" .. vim.fn.escape(text, "\\"), "cW") > 0, "no line has " .. text)
+end
+
+-- Waits until this tab page has two windows in diff mode, with these texts on the left and on the right.
+function M.sees_diff(old, new)
+  await(old .. " beside " .. new, function()
+    return vim.iter(vim.api.nvim_tabpage_list_wins(0)):filter(function(window)
+      return vim.wo[window].diff
+    end):map(function(window)
+      return table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), "\n")
+    end):totable()
+  end, function(sides)
+    return #sides == 2 and sides[1]:find(old, 1, true) and sides[2]:find(new, 1, true) and not sides[1]:find(new, 1, true)
+  end)
+end
+
+function M.sees_completions(line, ...)
+  local wanted = { ... }
+  await(line .. " to offer " .. vim.inspect(wanted), function()
+    return vim.fn.getcompletion(line, "cmdline")
+  end, function(offered)
+    return vim.deep_equal(offered, wanted)
   end)
 end
 

@@ -1,22 +1,24 @@
+--- What is said and asked on the command line.
+local text = require("truegreen.text")
+
 local M = {}
 
 local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+
+---@param message string
+function M.fail(message)
+  vim.notify("Truegreen: " .. message, vim.log.levels.ERROR)
+end
+
+---@param message string
+function M.tell(message)
+  vim.notify("Truegreen: " .. message, vim.log.levels.INFO)
+end
 
 --- Shows a message without Neovim's own prefix, since the server's messages already name it.
 ---@param params lsp.ShowMessageParams
 function M.show(params)
   vim.notify(params.message, levels[params.type] or vim.log.levels.INFO)
-end
-
---- Cuts a text to what the command line holds without a "Press ENTER".
----@param text string
----@return string
-local function fit(text)
-  local line = text:gsub("%s+", " ")
-  while vim.fn.strdisplaywidth(line) > math.max(vim.v.echospace, 1) do
-    line = vim.fn.strcharpart(line, 0, math.min(vim.v.echospace, vim.fn.strchars(line) - 1))
-  end
-  return line
 end
 
 --- Shows what a run is doing, unless the user is at a prompt. Neovim draws no progress by itself.
@@ -26,7 +28,21 @@ function M.progress(value)
     return
   end
   local separator = value.kind == "end" and ". " or ": "
-  vim.api.nvim_echo({ { fit((value.title or "Truegreen") .. separator .. (value.message or "")) } }, false, {})
+  local line = (value.title or "Truegreen") .. separator .. (value.message or "")
+  vim.api.nvim_echo({ { text.fit(line, vim.v.echospace) } }, false, {})
+end
+
+--- Asks with the user's own picker.
+---@param question string
+---@param choices string[]
+---@param on_choice fun(index?: integer)
+function M.choose(question, choices, on_choice)
+  local options = { prompt = text.line(question), kind = "truegreen", format_item = text.line }
+  vim.ui.select(choices, options, function(_, index)
+    vim.schedule(function()
+      on_choice(index)
+    end)
+  end)
 end
 
 return M

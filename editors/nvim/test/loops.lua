@@ -1,0 +1,30 @@
+local user = require("user")
+
+user.open("truegreen.json")
+user.open("price.go")
+user.sees_completions("Truegreen run go-s", "go-suite-green")
+user.sees_completions("Truegreen fix --agent=se", "--agent=search")
+
+-- A starter's card is read, and the starter is added.
+vim.cmd("Truegreen loops suite green")
+user.goes_to("Goal: Make every Go package build")
+user.sees_keys("r run  + add  S schedule")
+user.answer("+", "configured")
+user.sees_text('"go-suite-green": {')
+vim.cmd("wincmd p")
+user.sees_keys("r run  S schedule")
+user.press("q")
+
+-- It runs, with its output in view, until it is cancelled.
+user.answer(":Truegreen new<CR>", "Get the Go suite green", "Run once")
+vim.cmd("Truegreen runs")
+user.sees_title("round 1 of 4; 0 of 3 failed verifications in a row")
+user.goes_to("↻")
+user.press("o")
+user.sees_text("thinking it over")
+user.press("q:Truegreen runs<CR>")
+user.sees_keys("x cancel")
+user.press("x")
+user.sees_message("Cancelled")
+user.sees_text("⊘")
+user.sees_status("✗ 1 failed")

@@ -1,0 +1,35 @@
+local user = require("user")
+
+-- The agent repairs the price, and gives another test the set-up that it lacks.
+user.open("price.go")
+vim.cmd("Truegreen fix go")
+user.sees_status("? needs your review")
+vim.cmd("Truegreen diff --proposal")
+user.sees_diff("func TestOwner", 't.Setenv("OWNER", "me")')
+user.sees_keys("P accept")
+user.press("P")
+user.sees_status("● verified fix available")
+
+-- A conflict changes nothing, and is shown.
+vim.cmd("5substitute/50/60/ | Truegreen apply")
+user.sees_text("price.go  modified, conflicts with your edits")
+user.sees_diff("total > 50", "total >= 50")
+user.press("q")
+user.sees_text("total > 60")
+
+-- Other typing is merged, and what was not tested is not green.
+vim.cmd.undo()
+user.press("Go// Mine.<Esc>:Truegreen diff<CR>")
+user.sees_keys("A apply")
+user.press("A")
+user.sees_message("Applied")
+user.waits("the review to close", function()
+  return vim.fn.tabpagenr("$") == 1
+end)
+user.open("price.go")
+user.sees_text("total >= 50")
+user.sees_text("// Mine.")
+vim.cmd("silent wall")
+user.sees_status("~ 4 passed (stale)")
+vim.cmd("$delete | silent write")
+user.sees_status("✓ 4 passed")
