@@ -1,6 +1,6 @@
 // Package mutate lists the small edits that can be made to a source file: the
 // slips that people make in one token, which are also the repairs of those slips.
-// An edit comes from the code alone, and never lies in a file's test parts.
+// It also rewrites files to measure what tests reach and notice. An edit comes from the code alone, and never lies in a file's test parts.
 package mutate
 
 import (
@@ -71,6 +71,9 @@ var inert = []string{
 type mutator struct {
 	file  *syntax.File
 	edits []Edit
+	// qualifiers counts the uses of each "name." in a Go file, whose import lines are in imports.
+	qualifiers map[string]int
+	imports    string
 }
 
 // choice is a replacement and its weight.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/cover"
 
+	"truegreen/loop/internal/gotest"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
@@ -97,18 +97,18 @@ func (g *goTests) cover(ctx context.Context, failing, passing []*witness) {
 	}
 	for _, folder := range goPackages(cases) {
 		g.project.Progress("measuring what the tests in " + folder + " run")
-		top, module := g.moduleOf(folder)
-		overlay, err := g.overlay(g.recovering(cases))
+		top, module := g.ModuleOf(folder)
+		overlay, err := g.Overlay(g.recovering(cases))
 		if err != nil {
 			g.project.Logf("coverage: %v", err)
 			return
 		}
-		program := g.build(ctx, folder, func(line []byte) { g.project.Logf("coverage: %s", line) },
+		program := g.Build(ctx, folder, func(line []byte) { g.project.Logf("coverage: %s", line) },
 			"-overlay="+overlay, "-cover", "-coverpkg="+strings.Join(g.reachedPackages(folder, failing), ","))
 		for _, group := range [][]*witness{failing, passing} {
 			deadline := time.Now().Add(coverTime)
 			for _, w := range slices.SortedStableFunc(slices.Values(group), func(a, b *witness) int { return cmp.Compare(a.Seconds, b.Seconds) }) {
-				if left := time.Until(deadline); program != "" && goPackage(w.Case) == folder && left.Seconds() > 2*w.Seconds {
+				if left := time.Until(deadline); program != "" && gotest.Package(w.Case) == folder && left.Seconds() > 2*w.Seconds {
 					w.covered = readProfile(g.profile(ctx, program, w.Case, left), top, module)
 				}
 			}
@@ -121,7 +121,7 @@ func (g *goTests) cover(ctx context.Context, failing, passing []*witness) {
 func (g *goTests) recovering(cases []result.Case) map[string][]byte {
 	files := map[string][]byte{}
 	for _, c := range cases {
-		if goPackage(c) == "" || files[c.Declared.File] != nil {
+		if gotest.Package(c) == "" || files[c.Declared.File] != nil {
 			continue
 		}
 		content, err := g.project.Root.ReadFile(c.Declared.File)
@@ -142,19 +142,10 @@ func (g *goTests) recovering(cases []result.Case) map[string][]byte {
 }
 
 func (g *goTests) profile(ctx context.Context, program string, c result.Case, limit time.Duration) []byte {
-	file, _ := g.temp(".out") // The folder exists, as the program is in it.
+	file, _ := g.Temp(".out") // The folder exists, as the program is in it.
 	g.run(ctx, program, c, limit, nil, "-test.coverprofile="+file)
 	content, _ := os.ReadFile(file)
 	return content
-}
-
-// moduleOf returns the folder and the path of the module that holds a folder.
-func (g *goTests) moduleOf(folder string) (top, module string) {
-	for top = folder; ; top = path.Dir(top) {
-		if content, err := g.project.Root.ReadFile(path.Join(top, "go.mod")); err == nil || top == "." {
-			return top, modfile.ModulePath(content)
-		}
-	}
 }
 
 // reachedPackages lists the packages of its own module that a folder's failing tests are closest to.
@@ -162,15 +153,15 @@ func (g *goTests) reachedPackages(folder string, failing []*witness) []string {
 	closeness := map[string]float64{folder: 2}
 	for _, w := range failing {
 		for u, value := range w.reach {
-			if dir := path.Dir(u.file.path); goPackage(w.Case) == folder && u.file.editable && u.file.language == syntax.Go {
+			if dir := path.Dir(u.file.path); gotest.Package(w.Case) == folder && u.file.editable && u.file.language == syntax.Go {
 				closeness[dir] = max(closeness[dir], value)
 			}
 		}
 	}
-	own, _ := g.moduleOf(folder)
+	own, _ := g.ModuleOf(folder)
 	var patterns []string
 	for _, dir := range slices.SortedFunc(maps.Keys(closeness), func(a, b string) int { return cmp.Or(cmp.Compare(closeness[b], closeness[a]), cmp.Compare(a, b)) }) {
-		if top, _ := g.moduleOf(dir); top == own && len(patterns) < maxCovered {
+		if top, _ := g.ModuleOf(dir); top == own && len(patterns) < maxCovered {
 			relative, _ := filepath.Rel(folder, dir)
 			patterns = append(patterns, "./"+filepath.ToSlash(relative))
 		}

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 
+	"truegreen/loop/internal/gotest"
 	"truegreen/loop/internal/mutate"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
@@ -63,7 +64,7 @@ type witness struct {
 // Rank scores every edit in the product code that the failing cases may reach.
 func Rank(ctx context.Context, project Project, failing, passing []result.Case) *Survey {
 	x := newIndex(ctx, project, failing)
-	survey := &Survey{Tree: x.tree, index: x, tests: &goTests{project: project}}
+	survey := &Survey{Tree: x.tree, index: x, tests: &goTests{gotest.Builder{Root: project.Root, Env: project.Env}, project}}
 	e := evidence{
 		failing: x.witnesses(ctx, failing, maxFailing), passing: x.witnesses(ctx, neighboursFirst(passing, failing), maxPassing),
 		recent: recentLines(ctx, project),
@@ -81,7 +82,7 @@ func Rank(ctx context.Context, project Project, failing, passing []result.Case) 
 }
 
 // Close removes the programs that the survey built.
-func (s *Survey) Close() { s.tests.close() }
+func (s *Survey) Close() { s.tests.Close() }
 
 // neighboursFirst puts first the cases from the folders in which others fail.
 func neighboursFirst(passing, failing []result.Case) []result.Case {

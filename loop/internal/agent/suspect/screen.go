@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"truegreen/loop/internal/gotest"
 	"truegreen/loop/result"
 )
 
@@ -40,7 +40,7 @@ func (s *Survey) Promising(ctx context.Context) iter.Seq[Suspect] {
 		screens := s.screens(ctx, order)
 		var quick, slow, unlikely []Suspect
 		for _, suspect := range order {
-			if screens[goPackage(suspect.Cases[0])].holds[suspect.Key] == 0 {
+			if screens[gotest.Package(suspect.Cases[0])].holds[suspect.Key] == 0 {
 				slow = append(slow, suspect)
 			} else {
 				quick = append(quick, suspect)
@@ -80,7 +80,7 @@ func (s *Survey) screens(ctx context.Context, order []Suspect) map[string]screen
 	for _, folder := range goPackages(cases) {
 		s.tests.project.Progress("preparing quick trials in " + folder)
 		reached := slices.DeleteFunc(slices.Clone(order), func(suspect Suspect) bool {
-			return !slices.ContainsFunc(suspect.Cases, func(c result.Case) bool { return goPackage(c) == folder })
+			return !slices.ContainsFunc(suspect.Cases, func(c result.Case) bool { return gotest.Package(c) == folder })
 		})
 		screens[folder] = s.buildScreen(ctx, folder, reached[:min(len(reached), maxScreened)])
 	}
@@ -94,7 +94,7 @@ func (s *Survey) rejects(ctx context.Context, screens map[string]screen, suspect
 		if i > 0 && c.Seconds > .1 {
 			break
 		}
-		quick := screens[goPackage(c)]
+		quick := screens[gotest.Package(c)]
 		number := quick.holds[suspect.Key]
 		if number == 0 || s.limit(ctx, quick, c) == 0 {
 			return false
@@ -102,7 +102,7 @@ func (s *Survey) rejects(ctx context.Context, screens map[string]screen, suspect
 		if number == unbuildable {
 			break
 		}
-		passed, timedOut := s.tests.run(ctx, quick.program, c, quick.limits[c.ID], []string{switchVariable + "=" + strconv.Itoa(number)})
+		passed, timedOut := s.tests.run(ctx, quick.program, c, quick.limits[c.ID], []string{gotest.Switch(number)})
 		if passed || timedOut {
 			return timedOut
 		}

@@ -1,0 +1,97 @@
+package mutants
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"truegreen/loop/internal/mutate"
+	"truegreen/loop/result"
+)
+
+// reach says which groups of tests run each stretch of one file. Stretches may nest.
+type reach map[mutate.Stretch][]int
+
+// at returns the groups that run a byte. Known is false outside any function, where any test may depend on it.
+func (r reach) at(file *File, offset int) (groups []int, known bool) {
+	function, inFunction := file.FunctionAt(offset)
+	if r == nil || !inFunction {
+		return nil, false
+	}
+	var innermost *mutate.Stretch
+	for stretch := range r {
+		if stretch.Start <= offset && offset < stretch.End && (innermost == nil || stretch.End-stretch.Start < innermost.End-innermost.Start) {
+			innermost = &stretch
+		}
+	}
+	if innermost != nil {
+		return r[*innermost], true
+	}
+	// Between statements, as in a case label, any test that enters the function may depend on it.
+	for stretch, own := range r {
+		if function.Holds(stretch.Start) {
+			groups, known = append(groups, own...), true
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(groups))), known
+}
+
+// darkIn lists the stretches that every reach has and no group runs. Neighbours in one function are joined.
+func darkIn(file *File, reaches []reach) []mutate.Stretch {
+	lit := map[mutate.Stretch]bool{}
+	for _, r := range reaches {
+		if r == nil {
+			return nil
+		}
+		for stretch, groups := range r {
+			lit[stretch] = lit[stretch] || len(groups) > 0
+		}
+	}
+	var dark []mutate.Stretch
+	joins := false
+	for _, stretch := range slices.SortedFunc(maps.Keys(lit), func(a, b mutate.Stretch) int { return cmp.Or(a.Start-b.Start, b.End-a.End) }) {
+		function, _ := file.FunctionAt(stretch.Start)
+		switch last := len(dark) - 1; {
+		case lit[stretch]:
+		case joins && function.Holds(dark[last].Start):
+			dark[last].End = max(dark[last].End, stretch.End)
+		default:
+			dark = append(dark, stretch)
+		}
+		joins = !lit[stretch]
+	}
+	return dark
+}
+
+// group divides tests into at most so many groups, whose reach is measured as one.
+// The slowest stand alone, since leaving them out saves the most.
+func group(cases []result.Case, most int, startup time.Duration) (groups [][]result.Case) {
+	rest := slices.SortedStableFunc(slices.Values(cases), func(a, b result.Case) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	for len(rest) > 1 && len(groups) < most/2 && rest[0].Seconds > startup.Seconds() {
+		groups, rest = append(groups, rest[:1]), rest[1:]
+	}
+	rest = result.Without(cases, slices.Concat(groups...))
+	left := most - len(groups)
+	return slices.AppendSeq(groups, slices.Chunk(rest, max(1, (len(rest)+left-1)/left)))
+}
+
+// tiers orders tests from quick to slow, and cuts where another start-up is cheap beside what it may save.
+func tiers(cases []result.Case, startup time.Duration) (cut [][]result.Case) {
+	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b result.Case) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	allowance, spent := 3*startup.Seconds(), 0.0
+	for _, c := range cases {
+		if spent += c.Seconds; cut == nil || spent > allowance {
+			cut, allowance = append(cut, nil), max(allowance, 8*spent)
+		}
+		cut[len(cut)-1] = append(cut[len(cut)-1], c)
+	}
+	return cut
+}
+
+func duration(cases []result.Case) (total time.Duration) {
+	for _, c := range cases {
+		total += time.Duration(c.Seconds * float64(time.Second))
+	}
+	return total
+}

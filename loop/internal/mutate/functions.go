@@ -1,0 +1,52 @@
+package mutate
+
+import (
+	"cmp"
+
+	"truegreen/loop/internal/syntax"
+)
+
+var functionKinds = []string{
+	"function_declaration", "method_declaration", "func_literal", "constructor_declaration", "lambda_expression",
+	"function_definition", "function_item", "method_definition", "arrow_function", "function_expression",
+	"generator_function", "generator_function_declaration",
+}
+
+// Function is a function of the product that lies in no other.
+type Function struct {
+	Name string
+	// Start and End are the bytes of its body.
+	Start, End    int
+	Line, EndLine int
+
+	node *syntax.Node
+}
+
+// Functions lists a file's outermost functions, in source order.
+func Functions(file *syntax.File) []Function {
+	var functions []Function
+	file.Root.Walk(func(node *syntax.Node) bool {
+		body := node.Child("body")
+		if IsTestPart(node) || !node.Is(functionKinds...) || body == nil {
+			return !IsTestPart(node)
+		}
+		functions = append(functions, Function{nameOf(node), body.Start, body.End, node.Line, node.EndLine, node})
+		return false
+	})
+	return functions
+}
+
+// nameOf falls back on what a function without a name is assigned to.
+func nameOf(function *syntax.Node) string {
+	holder := function.Parent
+	return cmp.Or(function.Child("name").Text(), holder.Child("name").Text(), holder.Child("left").Text(), holder.Child("key").Text())
+}
+
+// Holds reports whether a byte lies in the function's body.
+func (f Function) Holds(offset int) bool { return f.Start <= offset && offset < f.End }
+
+// bodyWith returns the function's body with an edit that lies in it.
+func (f Function) bodyWith(source []byte, edit Edit) string {
+	edit.Offset -= f.Start
+	return string(edit.Apply(source[f.Start:f.End]))
+}
