@@ -16,6 +16,8 @@ func (p Project) Accept(ctx context.Context, earlier journal.Run) (Job, error) {
 	switch {
 	case earlier.Proposal == nil:
 		return Job{}, Usagef("run %s has no proposal to accept", earlier.ID)
+	case earlier.ProposesFailingTest():
+		return Job{}, Usagef("the test that run %s proposes fails; `truegreen fix --resume %[1]s` repairs the code for it, and `git apply %s` takes it as it is", earlier.ID, earlier.Proposal.Patch)
 	case earlier.Settled == journal.Discarded || earlier.Settled == journal.Superseded:
 		return Job{}, Usagef("run %s was %s, and its proposal with it", earlier.ID, earlier.Settled)
 	}
@@ -35,7 +37,7 @@ func (p Project) Dismiss(ctx context.Context, earlier journal.Run, ids []string)
 		choices.Dismissed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(choices.Dismissed, ids))))
 	})
 	switch change := earlier.Change; {
-	case err != nil || change == nil || earlier.Settled != "":
+	case err != nil || change == nil || earlier.Settled != "" || earlier.Kind == journal.Grow:
 		return job, false, err
 	case earlier.Kind != journal.Verify:
 		job, err = p.retrialJob(ctx, earlier, change.Base, change.Commit)

@@ -66,6 +66,8 @@ func whyNotApplicable(run journal.Run) error {
 		return Usagef("run %s was %s; `truegreen runs` lists the others", run.ID, run.Settled)
 	case run.Branch() != "":
 		return Usagef("run %s ended as %s, so it has no fix to apply; its attempts are on the branch %s", run.ID, run.Outcome, run.Branch())
+	case run.ProposesFailingTest():
+		return Usagef("run %s has only a test that fails; `truegreen fix --resume %[1]s` repairs the code for it, and then both can be applied", run.ID)
 	case run.Proposal != nil:
 		return Usagef("run %s has only proposed test edits; `truegreen accept %[1]s` verifies them, and then they can be applied", run.ID)
 	}
@@ -117,7 +119,9 @@ func (p Project) Discard(ctx context.Context, run journal.Run) error {
 		return Usagef("run %s is a %s run, which leaves nothing to discard", run.ID, run.Kind)
 	}
 	branch := run.Branch()
-	if branch == "" { // A run that crashed never named its branch.
+	if branch == "" && run.Kind == journal.Grow { // A run that crashed never named its branch.
+		branch = growBranch(run.ID)
+	} else if branch == "" {
 		branch = fixBranch(run.Layers[0], run.ID)
 	}
 	if err := workspace.DeleteBranch(ctx, p.Top, branch); err != nil {

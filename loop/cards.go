@@ -112,7 +112,7 @@ func (p Project) Rearm(ctx context.Context, name string) (report.Card, error) {
 func (p Project) card(s setup, loop namedLoop) report.Card {
 	card := report.Card{
 		Name: loop.name, Title: loop.Title, Goal: loop.Goal, Starter: loop.starter, Layer: loop.Layer, Dir: cmp.Or(loop.Dir, "."),
-		Criteria: loop.Criteria, Tools: append([]string{}, loop.Tools...), Rounds: cmp.Or(loop.Rounds, config.DefaultRounds), Schedule: loop.Schedule,
+		Criteria: loop.Criteria, Tools: append([]string{}, loop.Tools...), Rounds: loop.MostRounds(), Schedule: loop.Schedule,
 		Budget: journal.Budget{Seconds: time.Duration(loop.TimeBudget).Seconds(), CostUSD: loop.CostBudget},
 	}
 	var damaged error
@@ -151,7 +151,11 @@ func (p Project) describeWork(card *report.Card, s setup, loop namedLoop) {
 		card.Grading = []string{"`" + loop.Score + "` improves beyond its noise", "the layer stays green"}
 		return
 	}
-	for _, criterion := range (result.Account{}).Criteria(nil) {
+	criteria := (result.Account{}).Criteria(nil)
+	if loop.Grow != nil {
+		criteria = result.Accepted.Criteria()
+	}
+	for _, criterion := range criteria {
 		card.Grading = append(card.Grading, criterion.Text)
 	}
 }

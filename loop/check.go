@@ -29,6 +29,9 @@ type place struct {
 	quiet bool
 	// repeat overrides what the checks say.
 	repeat Repeat
+	// limit, if set, shortens each check's time, and onFailure hears of each test that fails, as it does.
+	limit     time.Duration
+	onFailure func(result.Case)
 }
 
 // env lists the variables of a command that runs here, ending with its own.
@@ -111,6 +114,7 @@ func (r *run) runPrepared(ctx context.Context, task checkTask) (measured result.
 	limited, stop := task.services.watch(ctx)
 	defer stop()
 	task.request.Timeout = task.check.Timeout.Or(config.DefaultCheckTimeout)
+	task.request.Timeout = min(task.request.Timeout, cmp.Or(task.at.limit, task.request.Timeout))
 	if !task.check.Plays() || task.check.Timeout != 0 {
 		limited, stop = context.WithTimeout(limited, task.request.Timeout)
 		defer stop()

@@ -125,6 +125,9 @@ func (r *run) fix(ctx context.Context, scope scope, worker agent.Agent, earlier 
 	end, err := loop.work(ctx)
 	// The branch is reported even after a cancel, so this outlives the run's context.
 	ctx = context.WithoutCancel(ctx)
+	if grown, ok := r.grownBefore(earlier); ok { // The user's files lack its tests, which are applied with the fix.
+		loop.base = grown.Proposal.Base
+	}
 	return end, errors.Join(err, loop.takeBranchOver(ctx), loop.describe(ctx, &end, base))
 }
 

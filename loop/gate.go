@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"truegreen/loop/internal/syntax"
+	"truegreen/loop/internal/workspace"
 	"truegreen/loop/journal"
 	"truegreen/loop/layers"
 	"truegreen/loop/repo"
@@ -85,12 +86,25 @@ func (r *run) gateCheckout(ctx context.Context, at place, all []layers.Layer, wi
 			return total, err
 		}
 		total = result.Gate{Whole: gate.Whole, Checks: slices.Concat(total.Checks, gate.Checks)}
-		r.measured(total, r.fingerprintSince(ctx, before))
-		if !gate.Green() {
+		fingerprint := r.fingerprintSince(ctx, before)
+		if r.measured(total, fingerprint); !gate.Green() {
+			r.noteTested(ctx, gate, fingerprint)
 			break
 		}
 	}
 	return total, nil
+}
+
+// noteTested keeps the files on which tests failed, outside the repository's objects, so that a later test can be tried on them.
+func (r *run) noteTested(ctx context.Context, gate result.Gate, fingerprint string) {
+	if !r.HasRepository() || !slices.ContainsFunc(gate.Red(), func(c result.Case) bool { return !c.Fault && c.Status == result.Failed }) {
+		return
+	}
+	head, _ := r.Commit(ctx, "HEAD") // A new repository has none.
+	tree, err := workspace.NoteTree(ctx, r.Top, head, r.journal.Preview(journal.End{}).TestedObjects())
+	if sums, _ := r.Store.Sums(ctx); err == nil && sums.Fingerprint() == fingerprint {
+		r.journal.Record(journal.Event{Tested: &journal.Revision{Head: head, Tree: tree}})
+	}
 }
 
 // retry reruns the failures of each check as often as it allows. It never retries a run that was cut short.

@@ -69,7 +69,7 @@ func (p Project) RunLoop(ctx context.Context, name string, request FixRequest) (
 		return Job{}, err
 	}
 	s.config.Agent = loop.agentIn(s.config)
-	request.Rounds, request.Layer = cmp.Or(request.Rounds, loop.Rounds, config.DefaultRounds), loop.Layer
+	request.Rounds, request.Layer = cmp.Or(request.Rounds, loop.MostRounds()), loop.Layer
 
 	job, err := p.planLoop(ctx, s, loop, request)
 	if err != nil {
@@ -80,6 +80,9 @@ func (p Project) RunLoop(ctx context.Context, name string, request FixRequest) (
 }
 
 func (p Project) planLoop(ctx context.Context, s setup, loop namedLoop, request FixRequest) (Job, error) {
+	if loop.Grow != nil {
+		return p.growJob(ctx, s, loop.Loop, GrowRequest{FixRequest: request})
+	}
 	if loop.Score != "" {
 		if request.Resume {
 			return Job{}, Usagef("loop %q is a score loop, which starts from your files each time; leave --resume out", loop.name)

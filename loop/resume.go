@@ -48,6 +48,8 @@ func (p Project) runToResume(request FixRequest, loop string) (*journal.Run, err
 	switch {
 	case err != nil:
 		return nil, err
+	case earlier.ProposesFailingTest() && loop == "" && (earlier.Settled == "" || earlier.Settled == journal.Applied):
+		earlier.Loop, earlier.Scope = "", journal.Scope{}
 	case earlier.Kind != journal.Fix:
 		return nil, Usagef("run %s is a %s run; only a fix loop can be resumed", id, earlier.Kind)
 	case !fits(earlier.Start):
@@ -68,6 +70,10 @@ func leftWork(run journal.Run) bool {
 // inherit finds an earlier run's branch, and puts that run's base in place of the user's files.
 func (r *run) inherit(ctx context.Context, earlier *journal.Run, base *snapshot) (*inheritance, error) {
 	if earlier == nil {
+		return nil, nil
+	}
+	if earlier.ProposesFailingTest() {
+		*base = snapshot{commit: earlier.Proposal.Commit}
 		return nil, nil
 	}
 	// A resumed run that ended before it had a branch left the one before it as it was.
@@ -181,4 +187,16 @@ func (f *fixLoop) takeBranchOver(ctx context.Context) error {
 		f.note("The branch %s is no longer needed, but could not be deleted: %v", own, err)
 	}
 	return f.Store.Settle(earlier.from.ID, journal.Superseded)
+}
+
+// grownBefore finds the growth loop whose failing test a run, or one that it goes on from, was started for.
+func (r *run) grownBefore(earlier *journal.Run) (journal.Run, bool) {
+	if earlier == nil {
+		return journal.Run{}, false
+	}
+	from := *earlier
+	for from.Kind == journal.Fix {
+		from, _ = r.Store.Read(from.Follows) // An unreadable run is of no kind.
+	}
+	return from, from.ProposesFailingTest()
 }

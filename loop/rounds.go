@@ -21,6 +21,8 @@ type fixLoop struct {
 	verb string
 	// task writes the brief of a round.
 	task func(round int) string
+	// assign, if set, changes a turn from repairing code to other work.
+	assign func(place, *agent.Turn)
 	// desk is the agent's workspace.
 	desk *workplace
 

@@ -80,6 +80,8 @@ func (r *run) gate(ctx context.Context, at place, layer layers.Layer, selected s
 	var live *progress
 	if !at.quiet {
 		live = &progress{journal: r.journal}
+	} else if at.onFailure != nil {
+		live = &progress{onFailure: at.onFailure}
 	}
 	services := &backing{}
 	defer func() { services.stop() }()

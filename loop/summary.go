@@ -2,10 +2,8 @@ package loop
 
 import (
 	"context"
-	"slices"
 	"time"
 
-	"truegreen/loop/journal"
 	"truegreen/loop/report"
 )
 
@@ -14,7 +12,7 @@ func (p Project) Summary(ctx context.Context, since time.Time) report.Digest {
 	digest := report.NewDigest(since)
 	for _, start := range p.Store.List() {
 		// Only a loop runs for long, or leaves work that still waits.
-		if start.Started.Before(since) && !slices.Contains([]journal.Kind{journal.Fix, journal.Improve, journal.Accept}, start.Kind) {
+		if start.Started.Before(since) && !start.Kind.KeepsBranch() {
 			continue
 		}
 		if run, err := p.Store.Read(start.ID); err == nil {

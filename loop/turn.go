@@ -74,14 +74,18 @@ func (f *fixLoop) letWork(ctx context.Context, at place, round *journal.Round) (
 	limit, limitName := f.turnLimit()
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	reply, err := f.agent.Work(limited, agent.Turn{
+	turn := agent.Turn{
 		Dir: at.Root, Env: at.env(), Files: at.Files, Round: round.Number, Brief: brief, BriefFile: round.Brief, Log: log,
 		Failing: f.open(), Passing: f.passing(), Measure: f.measureDesk, Tools: f.tools, BudgetUSD: f.costLeft(),
 		Protected: func(file string) bool { return f.divider.guard.Protects(f.FromTop(file)) },
 		Progress: func(text string) {
 			f.journal.Record(journal.Event{Progress: &journal.Progress{Detail: secret.Clean(text)}})
 		},
-	})
+	}
+	if f.assign != nil {
+		f.assign(at, &turn)
+	}
+	reply, err := f.agent.Work(limited, turn)
 	f.usage = f.usage.Plus(reply.Usage)
 	if reply.Caveat != "" {
 		f.note("%s", reply.Caveat)

@@ -15,7 +15,7 @@ const (
 // MaxCostBudget bounds a budget in US dollars.
 const MaxCostBudget = 1e6
 
-// Loop is a named fix loop or, with Score, a score loop.
+// Loop is a named fix loop or, with Score or Grow, a score loop or a growth loop.
 type Loop struct {
 	Title string `json:"title,omitempty"`
 	Goal  string `json:"goal,omitempty"`
@@ -32,6 +32,7 @@ type Loop struct {
 	TimeBudget Duration `json:"time_budget,omitempty"`
 	CostBudget float64  `json:"cost_budget,omitempty"`
 	Schedule   string   `json:"schedule,omitempty"`
+	Grow       *Growth  `json:"grow,omitempty"`
 	Scoring
 }
 
@@ -46,17 +47,19 @@ func loopShape() *jsondoc.Shape {
 		key("criteria", jsondoc.ListOf(text), "What the change must meet, in words. The `judge` grades each, and can lower the outcome to `review`."),
 		key("agent", agentShape(), "Who works, in place of the project's `agent`."),
 		key("tools", &jsondoc.Shape{Kind: jsondoc.Array, Item: text, NonEmpty: true}, "The only tools that the agent gets."),
-		key("rounds", jsondoc.Count(1), "The most rounds in one run.").Or(strconv.Itoa(DefaultRounds)),
+		key("rounds", jsondoc.Count(1), "The most rounds in one run. A growth loop has "+strconv.Itoa(DefaultGrowthRounds)+".").Or(strconv.Itoa(DefaultRounds)),
 		key("failure_cap", jsondoc.Count(1), "The loop refuses to run after this many failed verifications in a row.").Or(strconv.Itoa(DefaultFailureCap)),
 		key("batch", jsondoc.Count(1), "The most failures that one round is asked to repair.").Or(strconv.Itoa(DefaultBatch)),
 		key("time_budget", duration, "The agent is stopped once the run has taken this long."),
 		key("cost_budget", dollars, "No round begins once the agent has reported this cost, in US dollars."),
 		key("schedule", textOf("cron line", `"0 2 * * *"`, checkSchedule), "When to run: five cron fields, or a name such as `@daily`."),
+		key("grow", growthShape(), "Makes this a test-growth loop. `{}` takes the defaults."),
 	}, scoringKeys()...)...).Named("loop").Checked(checkLoop)
 }
 
 func checkLoop(doc *jsondoc.Document, loop *jsondoc.Node) {
 	checkScoring(doc, loop)
+	checkGrowth(doc, loop)
 	if loop.Get("score") == nil {
 		return
 	}

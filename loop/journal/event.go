@@ -45,6 +45,8 @@ type Event struct {
 	Step     string       `json:"step,omitempty"`
 	Progress *Progress    `json:"progress,omitempty"`
 	Measured *Measurement `json:"measured,omitempty"`
+	// Tested names the files of a gate that failed.
+	Tested *Revision `json:"tested,omitempty"`
 	// Gaps replaces all that were recorded before.
 	Gaps *Gaps `json:"gaps,omitempty"`
 	// Base is the commit that a loop starts from. Only the first counts, which comes before any agent runs.
@@ -73,6 +75,8 @@ type Start struct {
 	Scope     Scope    `json:"scope,omitzero"`
 	Agent     string   `json:"agent,omitempty"`
 	MaxRounds int      `json:"max_rounds,omitempty"`
+	// AgentKey tells a growth loop's agent from others of its name.
+	AgentKey string `json:"agent_key,omitempty"`
 	// Loop is the name of the named loop that the run belongs to.
 	Loop string `json:"loop,omitempty"`
 	// Streak is that loop's count as the run found it.
@@ -133,6 +137,12 @@ type Measurement struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
+// Revision is a git tree of the user's files, and the commit that they had checked out, if any.
+type Revision struct {
+	Head string `json:"head"`
+	Tree string `json:"tree"`
+}
+
 // Gaps is what a survey of the user's files has found so far.
 type Gaps struct {
 	// Candidates are ranked, the heaviest first.
@@ -141,6 +151,8 @@ type Gaps struct {
 	Fingerprint string `json:"fingerprint"`
 	// Summary says how much was looked at.
 	Summary string `json:"summary,omitempty"`
+	// Mutants counts them by their fates.
+	Mutants map[string]int `json:"mutants,omitempty"`
 }
 
 // Fate is what became of a round's edits.
@@ -186,6 +198,8 @@ type Round struct {
 	// Candidate is the gap that a growth loop's brief was about, and Catches the proofs of the round's tests.
 	Candidate *result.Gap    `json:"candidate,omitempty"`
 	Catches   []result.Catch `json:"catches,omitempty"`
+	// Closed holds the ids of the gaps that its tests were seen to close.
+	Closed []string `json:"closed,omitempty"`
 	// Score is what a score loop measured after the round.
 	Score *Score `json:"score,omitempty"`
 }

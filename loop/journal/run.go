@@ -33,6 +33,8 @@ type Run struct {
 	Progress Progress
 	// Measured is nil until the user's tree has been gated.
 	Measured *Measurement
+	// Tested is nil unless a gate failed in the user's checkout.
+	Tested *Revision
 	// Gaps is nil unless the run looked for some.
 	Gaps *Gaps
 	// BaseCommit is the commit that a loop started from, and Turn its latest round to begin.
@@ -59,6 +61,8 @@ func (r *Run) apply(event Event) {
 		r.Progress = *event.Progress
 	case event.Measured != nil:
 		r.Measured = event.Measured
+	case event.Tested != nil:
+		r.Tested = event.Tested
 	case event.Gaps != nil:
 		r.Gaps = event.Gaps
 	case event.Base != "":
@@ -89,6 +93,9 @@ func (r *Run) crash() {
 
 // ReportPath is where the Markdown report is, once the run has ended.
 func (r Run) ReportPath() string { return filepath.Join(r.Dir, "report.md") }
+
+// TestedObjects is the folder of those git objects of Tested that the repository lacks. It is pruned with the logs.
+func (r Run) TestedObjects() string { return filepath.Join(r.Dir, logsFolder, "tested") }
 
 // Gate returns the gate that the outcome rests on: the change's, else the user's tree's.
 func (r Run) Gate() result.Gate {
@@ -121,6 +128,9 @@ func (r Run) StreakNow() Streak {
 func (r Run) Resumable() bool {
 	return r.Kind == Fix && !r.Running && r.Settled == "" && r.Outcome.ExitCode() != 0
 }
+
+// ProposesFailingTest reports whether a growth loop ended at a new test that fails on the code as it is.
+func (r Run) ProposesFailingTest() bool { return r.Kind == Grow && r.Proposal != nil }
 
 // Branch is the branch that holds the run's change, or "".
 func (r Run) Branch() string {

@@ -63,6 +63,11 @@ func (s Store) runFile(id string, name ...string) string {
 	return filepath.Join(append([]string{s.RunsDir(), id}, name...)...)
 }
 
+// MutantsDir is where verdicts on mutants are cached, for the checks with that key. It may be deleted at any time.
+func (s Store) MutantsDir(key string) string {
+	return filepath.Join(s.dir, "mutants", shortHash(s.checkout, s.project.Prefix(), key))
+}
+
 // Sums hashes the checkout's files, for a fingerprint.
 func (s Store) Sums(ctx context.Context) (repo.Sums, error) {
 	return s.project.Sums(ctx, filepath.Join(s.dir, "sums", shortHash(s.checkout)))

@@ -34,11 +34,22 @@ type Turn struct {
 	Measure func(ctx context.Context, cases []result.Case) (result.Gate, error)
 	// Passing lists the cases that must stay green.
 	Passing []result.Case
+	// Growth is set where the task is to write a test, and not to repair code.
+	Growth *Growth
 	// Tools narrows the tools of an agent that has a list of them. Nil leaves it whole.
 	Tools []string
 	// BudgetUSD is what is left of the run's budget, or 0 where it has none.
 	BudgetUSD float64
 }
+
+// Growth names the test files that a new test may go into, and the file that it is about.
+type Growth struct {
+	Tests   []string
+	Subject string
+}
+
+// WritesTests is false for an agent that can only repair code.
+func WritesTests(agent Agent) bool { return agent.Name() != searchName }
 
 // Reply is what an agent has to say after a turn.
 type Reply struct {

@@ -24,6 +24,10 @@ const instructions = `You repair a software project so that its failing tests pa
 Read the failing test and the code that it calls, make the smallest correct change with the edit tool, then run the test.
 Paths are relative to the project's folder. Do not change tests. When you have finished, reply in plain words with what you changed.`
 
+const growthInstructions = `You add a test to a software project. You can see and change it only through the tools.
+Read the code and a test beside it, add one test that asserts on a result with the edit tool, then run that test.
+Paths are relative to the project's folder. Change nothing but tests. When you have finished, reply in plain words with what you added.`
+
 // ollama gives a model tools to work in the worktree.
 type ollama struct {
 	settings config.Ollama
@@ -64,8 +68,12 @@ func (o ollama) Work(ctx context.Context, turn Turn) (Reply, error) {
 		return Reply{}, err
 	}
 	defer bench.folder.Close()
+	task := instructions
+	if turn.Growth != nil {
+		task = growthInstructions
+	}
 	talk := &conversation{llm: llm, bench: bench, messages: []api.Message{
-		{Role: "system", Content: strings.TrimSpace(instructions + "\n\n" + o.settings.System)},
+		{Role: "system", Content: strings.TrimSpace(task + "\n\n" + o.settings.System)},
 		{Role: "user", Content: turn.Brief},
 	}}
 	stopped, err := talk.hold(ctx)

@@ -74,6 +74,15 @@ func testCommand(turn Turn) string {
 
 // failingFiles returns the project's files that the failures name, for an agent that cannot look around.
 func failingFiles(turn Turn) (tests, product []string) {
+	if growth := turn.Growth; growth != nil { // The first list is to be read, and the second edited.
+		for _, file := range growth.Tests[:min(len(growth.Tests), maxNamedFiles)] {
+			product = append(product, filepath.Join(turn.Dir, file))
+		}
+		if turn.Protected(growth.Subject) {
+			return []string{filepath.Join(turn.Dir, growth.Subject)}, product
+		}
+		return nil, append(product, filepath.Join(turn.Dir, growth.Subject))
+	}
 	for _, c := range primary(turn.Failing) {
 		files := []string{c.File, c.Declared.File}
 		for _, frame := range c.Frames {

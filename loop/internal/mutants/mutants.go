@@ -115,5 +115,21 @@ func (f *File) FunctionAt(offset int) (mutate.Function, bool) {
 	return mutate.Function{}, false
 }
 
-// LineAt counts from 1.
-func (f *File) LineAt(offset int) int { return 1 + bytes.Count(f.Source[:offset], []byte("\n")) }
+// Find returns the mutant with an id, or nil.
+func (f *File) Find(id string) *Mutant {
+	for _, mutant := range f.Mutants {
+		if mutant.ID == id {
+			return mutant
+		}
+	}
+	return nil
+}
+
+const padding = "{} \t\r\n"
+
+// LinesOf returns the first and the last line on which a stretch has code.
+func (f *File) LinesOf(stretch mutate.Stretch) (first, last int) {
+	code := f.Source[stretch.Start:stretch.End]
+	first = 1 + bytes.Count(f.Source[:stretch.End-len(bytes.TrimLeft(code, padding))], []byte("\n"))
+	return first, first + bytes.Count(bytes.Trim(code, padding), []byte("\n"))
+}

@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"cmp"
+	"slices"
 
 	"truegreen/loop/internal/syntax"
 )
@@ -15,9 +16,9 @@ var functionKinds = []string{
 // Function is a function of the product that lies in no other.
 type Function struct {
 	Name string
-	// Start and End are the bytes of its body.
-	Start, End    int
-	Line, EndLine int
+	// Start and End are the bytes of its body, and First is where its first statement starts.
+	Start, End, First int
+	Line, EndLine     int
 
 	node *syntax.Node
 }
@@ -30,7 +31,11 @@ func Functions(file *syntax.File) []Function {
 		if IsTestPart(node) || !node.Is(functionKinds...) || body == nil {
 			return !IsTestPart(node)
 		}
-		functions = append(functions, Function{nameOf(node), body.Start, body.End, node.Line, node.EndLine, node})
+		first := body
+		if at := slices.IndexFunc(body.Parts(), takesProbe); at >= 0 && body.Is(blocks...) {
+			first = body.Part(at)
+		}
+		functions = append(functions, Function{nameOf(node), body.Start, body.End, first.Start, node.Line, node.EndLine, node})
 		return false
 	})
 	return functions

@@ -1,0 +1,201 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"truegreen/loop/config"
+	"truegreen/loop/guard"
+	"truegreen/loop/internal/mutants"
+	"truegreen/loop/internal/mutate"
+	"truegreen/loop/internal/play"
+	"truegreen/loop/layers"
+	"truegreen/loop/report"
+	"truegreen/loop/result"
+)
+
+// proveByMutants looks, in the agent's workspace, for mutants on which the round's tests
+// fail. That is only a search: each find is confirmed on clean checkouts.
+func (g *grower) proveByMutants(ctx context.Context, e *entry) error {
+	owners := map[string]*entrant{}
+	for _, one := range e.entrants {
+		for _, c := range one.cases {
+			owners[c.ID] = one
+		}
+	}
+	unproven := func(c result.Case) bool {
+		return owners[c.ID] != nil && owners[c.ID].proof == nil && owners[c.ID].doubt == ""
+	}
+	cases := result.Filter(e.cases(), func(c result.Case) bool { return unproven(c) && !g.check(c.Check).Plays() })
+	if len(cases) == 0 || len(g.survey.files) == 0 {
+		return nil
+	}
+	at, err := g.desk.checkOut(ctx, e.commit)
+	if err != nil {
+		return err
+	}
+	lab, closeLab, err := g.survey.openLab(at, e.whole, cases)
+	if err != nil {
+		return err
+	}
+	defer closeLab()
+	lab.Wanted = unproven
+	// The likeliest mutants come first, so those that the time cuts off are the least likely.
+	deadline := time.Now().Add(max(g.survey.plan.budget, config.DefaultMutationBudget))
+	goOn := func() bool {
+		anyProven := slices.ContainsFunc(e.entrants, func(one *entrant) bool { return one.proof != nil })
+		return err == nil && time.Now().Before(deadline) &&
+			slices.ContainsFunc(cases, func(c result.Case) bool {
+				return unproven(c) && (!anyProven || owners[c.ID].isNew || owners[c.ID].changed)
+			})
+	}
+	for _, quarry := range g.quarries() {
+		if !goOn() {
+			break
+		}
+		failure := lab.Judge(ctx, quarry, func(mutant *mutants.Mutant, verdict mutants.Verdict) bool {
+			for _, id := range verdict.By {
+				if err == nil && unproven(result.Case{ID: id}) {
+					err = g.confirmMutant(ctx, e, owners[id], mutant)
+				}
+			}
+			return goOn()
+		})
+		if !errors.Is(failure, mutants.ErrUnsteady) {
+			err = cmp.Or(err, failure)
+		}
+	}
+	return err
+}
+
+// quarries lists the mutants that are not known to be noticed, in runs from one file:
+// those of the round's gap, those of the other gaps, the rest of their lines, and those that were never judged.
+func (g *grower) quarries() (quarries [][]*mutants.Mutant) {
+	taken := map[*mutants.Mutant]bool{}
+	take := func(from []*mutants.Mutant, wanted func(*mutants.Mutant) bool) {
+		var quarry []*mutants.Mutant
+		for _, m := range from {
+			if !taken[m] && (m.Fate.Missed() || m.Fate == mutants.Unjudged) && wanted(m) {
+				quarry, taken[m] = append(quarry, m), true
+			}
+		}
+		if quarry != nil {
+			quarries = append(quarries, quarry)
+		}
+	}
+	take(g.target.mutants, func(m *mutants.Mutant) bool { return !m.Spare })
+	files := slices.Clone(g.survey.files)
+	if at := slices.IndexFunc(files, func(file *mutants.File) bool { return file.Path == g.target.File }); at > 0 {
+		files[0], files[at] = files[at], files[0]
+	}
+	for _, file := range files {
+		take(file.Mutants, func(m *mutants.Mutant) bool { return m.Fate.Missed() })
+	}
+	for _, file := range files {
+		take(file.Mutants, func(m *mutants.Mutant) bool {
+			return !m.Spare || slices.ContainsFunc(file.Mutants, func(other *mutants.Mutant) bool { return other.Line == m.Line && other.Fate.Missed() })
+		})
+	}
+	return quarries
+}
+
+func (g *grower) confirmMutant(ctx context.Context, e *entry, one *entrant, m *mutants.Mutant) error {
+	if missed, err := g.isMissed(ctx, m); err != nil || !missed {
+		return err
+	}
+	path := g.FromTop(m.File.Path)
+	p := &proof{gap: m.ID, fault: m.Change() + " at " + report.Place(result.Location{File: m.File.Path, Line: m.Line})}
+	if at := slices.IndexFunc(g.survey.gaps, func(open *gap) bool { return slices.Contains(open.mutants, m) }); at >= 0 {
+		p.gap = g.survey.gaps[at].ID
+	}
+	// The round may have put tests into the very file, so the mutant is found again there.
+	now, err := g.mutantAt(ctx, e.commit, m)
+	if err != nil || now == nil {
+		return err
+	}
+	if twins, ok := mutate.BranchTwins(now.File.File, now.Edit); ok {
+		p.controls = append(p.controls, controlOf(path, twins))
+	}
+	p.controls = append(p.controls, controlOf(path, mutate.CommentTwins(path, now.File.Source, now.Source())))
+	return g.confirm(ctx, e, one, p)
+}
+
+// mutantAt finds a mutant in a commit's version of its file, or returns nil.
+func (g *grower) mutantAt(ctx context.Context, commit string, m *mutants.Mutant) (*mutants.Mutant, error) {
+	source, err := g.Git().Output(ctx, "cat-file", "blob", commit+":"+g.FromTop(m.File.Path))
+	if file := mutants.Open(m.File.Path, source); file != nil {
+		return file.Find(m.ID), err
+	}
+	return nil, err
+}
+
+// isMissed runs all of the base's tests on a clean checkout of a mutant. Neither the cache nor what tests seem to reach can stand in for that.
+func (g *grower) isMissed(ctx context.Context, m *mutants.Mutant) (bool, error) {
+	if missed, known := g.missed[m.ID]; known {
+		return missed, nil
+	}
+	now, err := g.mutantAt(ctx, g.base, m)
+	if err != nil || now == nil {
+		return false, err
+	}
+	suites := selection{}
+	for _, check := range g.layer.Checks {
+		if !check.Plays() {
+			suites[check.Name] = part{}
+		}
+	}
+	// The tests that this run has added are few, and the likeliest to notice.
+	grown, _ := g.splitScenarios(g.grown)
+	attempts := []selection{selectCases(result.Without(g.grown, grown)), suites}
+	missed := true
+	for _, selected := range attempts {
+		if missed && len(selected) > 0 {
+			gate, err := g.survey.tryChanged(ctx, g.base, []guard.Change{{Path: g.FromTop(m.File.Path), Content: now.Source()}}, selected)
+			if err != nil {
+				return false, err
+			}
+			missed = gate.Green()
+		}
+	}
+	if g.missed == nil {
+		g.missed = map[string]bool{}
+	}
+	if g.missed[m.ID] = missed; !missed {
+		m.Fate = mutants.Killed
+	}
+	return missed, nil
+}
+
+// isOpen makes sure of a gap on today's base, before an agent is paid to close it.
+func (g *grower) isOpen(ctx context.Context, candidate *gap) (bool, error) {
+	g.step("Checking that %s is still a gap", report.Place(candidate.Location))
+	if candidate.wrongs != nil {
+		at, err := g.workplace.checkOut(ctx, g.base)
+		if err != nil {
+			return false, err
+		}
+		candidate.wrongs = nil
+		for _, one := range g.survey.rehearse(ctx, at, func(c result.Case) bool { return c.ID == candidate.Case }) {
+			if one.Verdict == play.Accepted && turnID(one) == candidate.ID {
+				candidate.wrongs = append(candidate.wrongs, one.Wrong)
+			}
+		}
+		return candidate.wrongs != nil, nil
+	}
+	const tried = 2
+	likeliest := primary(candidate.mutants)
+	for _, m := range likeliest[:min(len(likeliest), tried)] {
+		if missed, err := g.isMissed(ctx, m); missed || err != nil {
+			return missed, err
+		}
+	}
+	return len(likeliest) == 0, nil
+}
+
+// testsAnything reports whether a check could reach one of the surveyed files.
+func (s *survey) testsAnything(check layers.Check) bool {
+	return slices.ContainsFunc(s.files, func(file *mutants.File) bool { return s.mayReach(check, file.Path) })
+}

@@ -1,0 +1,98 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"truegreen/loop/internal/mutants"
+	"truegreen/loop/internal/play"
+	"truegreen/loop/journal"
+	"truegreen/loop/layers"
+	"truegreen/loop/result"
+	"truegreen/loop/suite"
+	"truegreen/scenarios/jsondoc"
+)
+
+// scenarioChecks lists the checks whose scenarios may be candidates. A loop takes only those that it can play.
+func (s *survey) scenarioChecks() []layers.Check {
+	checks := slices.Clone(s.layer.Checks)
+	if s.start.Kind == journal.Survey {
+		checks = append(checks, s.plan.omitted...)
+	}
+	return slices.DeleteFunc(checks, func(check layers.Check) bool { return !check.Plays() })
+}
+
+// rehearsed is what one scenario makes of a wrong reply in one turn.
+type rehearsed struct {
+	play.Rehearsal
+	scenario result.Case
+}
+
+// rehearse gives the picked scenarios of a checkout each wrong reply, in each of their turns.
+func (s *survey) rehearse(ctx context.Context, at place, picks func(result.Case) bool) (all []rehearsed) {
+	for _, check := range s.scenarioChecks() {
+		target := s.config.Targets[check.Target]
+		stage := play.Stage{Root: at.Root, Dir: filepath.Join(at.Root, check.Dir), Target: target, Vocabulary: s.config.ScenarioOptions(), Judge: s.config.JudgeFor(target)}
+		cases, _ := pickScenarios(at.Checkout, check, suite.Request{})
+		for _, c := range check.Adopt(cases) {
+			for i := 0; i < len(s.wrongs) && c.Status != result.Skipped && picks(c); i++ {
+				for _, rehearsal := range play.RehearseTurns(ctx, stage, c.Declared.File, s.wrongs[i]) {
+					all = append(all, rehearsed{rehearsal, c})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// findWrongReplies lists each turn of a scenario that a wrong reply passes.
+func (s *survey) findWrongReplies(ctx context.Context) error {
+	if len(s.scenarioChecks()) == 0 {
+		return nil
+	}
+	at, err := s.workplace.checkOut(ctx, s.base)
+	if err != nil {
+		return err
+	}
+	var order []string
+	passing := map[string][]rehearsed{}
+	for _, one := range s.rehearse(ctx, at, s.inScope) {
+		if id := turnID(one); one.Verdict == play.Accepted {
+			if passing[id] == nil {
+				order = append(order, id)
+			}
+			passing[id] = append(passing[id], one)
+		}
+	}
+	for _, id := range order {
+		first, found := passing[id][0], &gap{}
+		var names []string
+		for _, one := range passing[id] {
+			found.wrongs, names = append(found.wrongs, one.Wrong), append(names, one.Wrong.Name)
+		}
+		file := first.scenario.Declared.File
+		found.Gap = result.Gap{
+			ID: id, Kind: result.WrongReply, Location: result.Location{File: file, Line: max(first.Line, 1)}, Span: first.Span, Case: first.scenario.ID,
+			Message:  "this scenario passes with " + either(slices.Compact(names)),
+			Evidence: fmt.Sprintf("with %s as the reply to %s, no step fails", jsondoc.Show(first.Reply), jsondoc.Show(first.Wrong.Turn.Asked)),
+			Weight:   s.heat.ofFile(s.FromTop(file)) * (1 + float64(len(names))/4),
+		}
+		s.add(found)
+	}
+	return ctx.Err()
+}
+
+func turnID(one rehearsed) string {
+	return mutants.ID(result.WrongReply, one.scenario.ID, one.Wrong.Turn)
+}
+
+// either joins words as "a, b or c".
+func either(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " or " + words[last]
+	}
+	return strings.Join(words, "")
+}
