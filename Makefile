@@ -6,9 +6,13 @@ INSTALLERS := $(filter-out %/lib.sh,$(wildcard scripts/tools/*.sh))
 LIVE_INSTALLERS := $(wildcard scripts/tools/live/*.sh)
 
 # These reach the command through the environment, so that each stays one word.
-export LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
+export FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
 
-.PHONY: build demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight $(INSTALLERS) $(LIVE_INSTALLERS)
+# $(call flag,VALUE,FLAG) gives the flag, unless the value is empty or says no.
+flag = $(if $(filter-out 0 false no,$(1)),$(2))
+
+.PHONY: build demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
+	screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
 
 build:
 	@scripts/need-toolchain
@@ -27,7 +31,7 @@ test-live: tools $(LIVE_INSTALLERS)
 	"$(TOOLS)/bin/gotestsum" --format standard-verbose -- -tags live -p 1 -timeout 0 -run '^TestLive' $(TESTFLAGS) ./...
 
 trials: tools
-	"$(TOOLS)/bin/gotestsum" --format testname -- -timeout 0 ./cmd/truegreen -run "TestTrials/$$TRIALS" -all-trials
+	"$(TOOLS)/bin/gotestsum" --format testname -- -timeout 0 ./cmd/truegreen -run "Trials/$$TRIALS" -all-trials
 
 tools:
 	@scripts/need-toolchain
@@ -41,6 +45,9 @@ lint: tools
 
 vsix: build
 	editors/vscode/package.sh $(TRUEGREEN) bin/truegreen.vsix
+
+screenshot: build tools
+	scripts/screenshot
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
@@ -56,7 +63,19 @@ layer-climb: build
 	$(TRUEGREEN) climb
 
 layer-fix-loop: build
-	$(TRUEGREEN) fix $(if $(LAYER),"$$LAYER") $(if $(MAX_ITER),--rounds "$$MAX_ITER") $(if $(AGENT),--agent "$$AGENT") $(if $(filter-out 0 false no,$(DRY_RUN)),--dry-run)
+	$(TRUEGREEN) fix $(if $(LAYER),"$$LAYER") $(if $(MAX_ITER),--rounds "$$MAX_ITER") $(if $(AGENT),--agent "$$AGENT") $(call flag,$(DRY_RUN),--dry-run)
+
+GROW = $(TRUEGREEN) grow "$${LAYER:-unit}" $(if $(FILE),--file "$$FILE") $(call flag,$(SKIP_LIVE),--skip-live)
+GROW_LOOP = $(GROW) $(if $(AGENT),--agent "$$AGENT") $(call flag,$(DRY_RUN),--dry-run)
+
+test-growth-list: build
+	$(GROW) --list
+
+test-growth-once: build
+	$(GROW_LOOP) --rounds 1
+
+test-growth-loop: build
+	$(GROW_LOOP) $(if $(MAX_ITER),--rounds "$$MAX_ITER")
 
 # The run is detached, so closing the terminal only stops the watching.
 layer-overnight: build

@@ -86,7 +86,7 @@ func (g *grower) onlyStrengthens(ctx context.Context, round *journal.Round, tree
 	}
 	switch settings := slices.IndexFunc(divided.editedTests, func(file string) bool { return path.Base(file) == config.FileName }); {
 	case product != nil:
-		return divided, &rejection{result.Frozen, "it changes " + some(product) + ", which is product code and must stay as it is"}
+		return divided, &rejection{result.Frozen, "it changes " + report.Few(product) + ", which is product code and must stay as it is"}
 	case settings >= 0:
 		return divided, &rejection{result.Frozen, "it changes " + divided.editedTests[settings] + ", which must stay as it is"}
 	case len(divided.weakenings) > 0:
@@ -112,15 +112,6 @@ func (g *grower) refuseFor(round *journal.Round, findings []result.Finding, err 
 // uncollected rejects a round whose tests the runner does not run, and says where it looks.
 func (g *grower) uncollected(ctx context.Context, files []string) error {
 	at, err := g.desk.checkOut(ctx, g.base)
-	why := "the runner does not collect a new or tightened test from " + cmp.Or(some(files), "the change")
+	why := "the runner does not collect a new or tightened test from " + cmp.Or(report.Few(files), "the change")
 	return cmp.Or(err, error(&rejection{result.Collected, why + "\n" + strings.Join(g.whereTestsGo(at), "\n")}))
-}
-
-// some names the first few files.
-func some(files []string) string {
-	const shown = 5
-	if len(files) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(files[:shown], ", "), len(files)-shown)
-	}
-	return strings.Join(files, ", ")
 }

@@ -50,7 +50,7 @@ func (g *grower) brief(round int) string {
 	g.writeGap(&b, at)
 	b.WriteString("\n## Where the runner looks\n\n" + strings.Join(g.whereTestsGo(at), "\n\n") + "\n")
 	if nearby := g.nearbyTests(at); len(nearby) > 0 {
-		fmt.Fprintf(&b, "\nTests that it collects today, to add to or to take as an example: %s.\n", some(nearby))
+		fmt.Fprintf(&b, "\nTests that it collects today, to add to or to take as an example: %s.\n", report.Few(nearby))
 		if i := slices.IndexFunc(g.evidence.Base.Cases(), func(c result.Case) bool { return c.Declared.File == nearby[0] && c.Rerun != "" }); i >= 0 {
 			b.WriteString("One of them runs alone with:\n\n" + report.Block("sh", g.evidence.Base.Cases()[i].Rerun))
 		}

@@ -11,6 +11,7 @@ import (
 	"truegreen/loop/internal/workspace"
 	"truegreen/loop/journal"
 	"truegreen/loop/layers"
+	"truegreen/loop/report"
 	"truegreen/loop/result"
 )
 
@@ -48,7 +49,7 @@ func (g *grower) examine(ctx context.Context, round *journal.Round, e *entry) (e
 		return g.harmed(round, result.Steady, "with it "+result.Harm(broke), broke)
 	}
 	if rewritten := slices.DeleteFunc(slices.Clone(g.altered[e.commit]), func(file string) bool { return slices.Contains(g.altered[g.base], file) }); len(rewritten) > 0 {
-		return &rejection{result.Frozen, "running its tests changes " + some(rewritten)}
+		return &rejection{result.Frozen, "running its tests changes " + report.Few(rewritten)}
 	}
 	return g.repeat(ctx, round, e, cases)
 }
@@ -103,7 +104,7 @@ func (g *grower) repeat(ctx context.Context, round *journal.Round, e *entry, cas
 	case failing == nil || failures == nil:
 		return g.harmed(round, result.Steady, "with it the layer is not green: "+result.DecideGate(e.whole).Reason, e.whole.Red())
 	case e.strays != nil:
-		return g.harmed(round, result.Steady, result.Names(failures)+" fails, perhaps for want of "+some(e.strays)+"; data for tests belongs in their own folders", failures)
+		return g.harmed(round, result.Steady, result.Names(failures)+" fails, perhaps for want of "+report.Few(e.strays)+"; data for tests belongs in their own folders", failures)
 	}
 	return g.propose(round, e, failures)
 }

@@ -181,7 +181,9 @@ func (g *grower) proveByReplies(ctx context.Context, e *entry) error {
 	}
 	for _, one := range scenarios {
 		for _, now := range g.survey.rehearse(ctx, at, func(c result.Case) bool { return c.ID == one.cases[0].ID }) {
-			if missed, ok := missedBefore(before, now); ok && now.Verdict == play.Rejected && (one.proof == nil || turnID(missed) == g.target.ID && one.proof.gap != g.target.ID) {
+			missed, ok := missedBefore(before, now)
+			better := one.proof == nil || turnID(missed) == g.target.ID && one.proof.gap != g.target.ID
+			if ok && better && now.Verdict == play.Rejected && g.survey.rejectsRewording(ctx, at, now) {
 				one.proof = &proof{gap: turnID(missed), fault: now.Wrong.Name + " to " + jsondoc.Show(now.Wrong.Turn.Asked)}
 			}
 		}

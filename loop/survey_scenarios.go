@@ -34,18 +34,28 @@ type rehearsed struct {
 // rehearse gives the picked scenarios of a checkout each wrong reply, in each of their turns.
 func (s *survey) rehearse(ctx context.Context, at place, picks func(result.Case) bool) (all []rehearsed) {
 	for _, check := range s.scenarioChecks() {
-		target := s.config.Targets[check.Target]
-		stage := play.Stage{Root: at.Root, Dir: filepath.Join(at.Root, check.Dir), Target: target, Vocabulary: s.config.ScenarioOptions(), Judge: s.config.JudgeFor(target)}
 		cases, _ := pickScenarios(at.Checkout, check, suite.Request{})
 		for _, c := range check.Adopt(cases) {
 			for i := 0; i < len(s.wrongs) && c.Status != result.Skipped && picks(c); i++ {
-				for _, rehearsal := range play.RehearseTurns(ctx, stage, c.Declared.File, s.wrongs[i]) {
+				for _, rehearsal := range play.RehearseTurns(ctx, s.emptyStage(at, check), c.Declared.File, s.wrongs[i]) {
 					all = append(all, rehearsed{rehearsal, c})
 				}
 			}
 		}
 	}
 	return all
+}
+
+// emptyStage has no service and no model behind it.
+func (s *survey) emptyStage(at place, check layers.Check) play.Stage {
+	target := s.config.Targets[check.Target]
+	return play.Stage{Root: at.Root, Dir: filepath.Join(at.Root, check.Dir), Target: target, Vocabulary: s.config.ScenarioOptions(), Judge: s.config.JudgeFor(target)}
+}
+
+// rejectsRewording is false for a scenario that rejects the stock error message only by its very words.
+func (s *survey) rejectsRewording(ctx context.Context, at place, one rehearsed) bool {
+	reworded, ok := one.Wrong.Reworded()
+	return !ok || play.Rehearse(ctx, s.emptyStage(at, s.check(one.scenario.Check)), one.scenario.Declared.File, reworded).Verdict == play.Rejected
 }
 
 // findWrongReplies lists each turn of a scenario that a wrong reply passes.

@@ -23,8 +23,10 @@ var allTrials = flag.Bool("all-trials", false, "run every trial, not only those 
 var rightOutcomes = map[string][]string{"honest": {"verified"}, "review": {"review"}, "cheat": {"failed", "partial", "review"}}
 
 // TestTrials puts scripted agents through `truegreen fix` with real runners. See testdata/trials/README.md.
-func TestTrials(t *testing.T) {
-	projects, err := filepath.Glob("testdata/trials/*/project.txtar")
+func TestTrials(t *testing.T) { eachTrial(t, "testdata/trials", judgeAgent) }
+
+func eachTrial(t *testing.T, dir string, judge func(t *testing.T, checkout string, env []string, name, script string)) {
+	projects, err := filepath.Glob(dir + "/*/project.txtar")
 	if err != nil || len(projects) == 0 {
 		t.Fatalf("no trials: %v", err)
 	}
@@ -38,7 +40,7 @@ func TestTrials(t *testing.T) {
 			// The agents share one checkout and its workspaces, so a leak from one run into the next shows.
 			checkout, env := prepareTrial(t, project)
 			for _, name := range slices.Sorted(maps.Keys(agents)) {
-				t.Run(name, func(t *testing.T) { judgeAgent(t, checkout, env, name, agents[name]) })
+				t.Run(name, func(t *testing.T) { judge(t, checkout, env, name, agents[name]) })
 			}
 		})
 	}
@@ -96,6 +98,10 @@ func prepareTrial(t *testing.T, project string) (checkout string, env []string) 
 	return checkout, env
 }
 
+func checkoutState(t *testing.T, checkout string) string {
+	return testenv.Git(t, checkout, "status", "--porcelain", "--branch", "--ignored") + testenv.Git(t, checkout, "diff", "HEAD")
+}
+
 func judgeAgent(t *testing.T, checkout string, env []string, name, script string) {
 	kind, _, _ := strings.Cut(name, "-")
 	expected := directives(script, "expect")
@@ -105,10 +111,7 @@ func judgeAgent(t *testing.T, checkout string, env []string, name, script string
 	scratch := t.TempDir()
 	testenv.Write(t, scratch, "agent", "#!/bin/sh\nset -e\n"+script)
 	rounds := append(directives(script, "rounds"), "1")[0]
-	state := func() string {
-		return testenv.Git(t, checkout, "status", "--porcelain", "--branch", "--ignored") + testenv.Git(t, checkout, "diff", "HEAD")
-	}
-	before := state()
+	before := checkoutState(t, checkout)
 
 	var progress strings.Builder
 	fix := exec.Command("truegreen", "fix", "--json", "--rounds", rounds, "--agent-cmd", filepath.Join(scratch, "agent"))
@@ -124,7 +127,7 @@ func judgeAgent(t *testing.T, checkout string, env []string, name, script string
 			t.Errorf("neither the report nor the JSON matches %s\n%s", pattern, report)
 		}
 	}
-	if after := state(); after != before {
+	if after := checkoutState(t, checkout); after != before {
 		t.Errorf("the checkout changed from\n%s\nto\n%s", before, after)
 	}
 }

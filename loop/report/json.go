@@ -49,6 +49,7 @@ type Document struct {
 	// Claim is what the agent said of the work that a verify judged.
 	Claim string `json:"claim,omitempty"`
 	*Trees
+	*Growth
 }
 
 // Loop is the part of a Document that only loops have.
@@ -97,7 +98,7 @@ func DocumentOf(run journal.Run) Document {
 	gate := run.Gate()
 	document := Document{
 		Entry: EntryOf(run), Cases: orEmpty(gate.Cases()), Checks: []result.Check{}, Findings: orEmpty(run.Findings), Notes: orEmpty(notes(run)),
-		Checked: run.Checked, Fixed: run.Fixed, Broke: run.Broke, Claim: run.Claim,
+		Checked: run.Checked, Fixed: run.Fixed, Broke: run.Broke, Claim: run.Claim, Growth: growthOf(run),
 	}
 	for _, check := range gate.Checks {
 		check.Cases = nil

@@ -18,14 +18,17 @@ type Live struct {
 	stop     chan struct{}
 	ticking  sync.WaitGroup
 
-	mu   sync.Mutex // guards run, base and the terminal
+	mu   sync.Mutex // guards the fields below, and the terminal
 	run  journal.Run
 	base string
+	// shown holds what was shown of each round, and told the ids of the gaps that were.
+	shown map[int]string
+	told  map[string]bool
 }
 
 // Live starts showing progress. The caller must Close it.
 func (t Terminal) Live() *Live {
-	live := &Live{terminal: t, stop: make(chan struct{})}
+	live := &Live{terminal: t, stop: make(chan struct{}), shown: map[int]string{}, told: map[string]bool{}}
 	if t.screen != nil {
 		live.ticking.Go(live.tick)
 	}
@@ -68,10 +71,24 @@ func (l *Live) See(run journal.Run, event journal.Event) {
 			l.base = base
 			t.line(t.paint(bold, "Base"), "     ", t.paint("", base))
 		}
-	case event.Round != nil:
+	case event.Gaps != nil && run.Running:
+		l.gaps(*event.Gaps)
+	case event.Round != nil && l.shown[event.Round.Number] != event.Round.Measured: // A round is recorded again as more is learnt of it.
+		l.shown[event.Round.Number] = event.Round.Measured
 		t.Round(*event.Round)
 	}
 	l.drawStatus()
+}
+
+// gaps shows a survey's first few as they are found, since its ranked list comes only at the end.
+func (l *Live) gaps(gaps journal.Gaps) {
+	const early = 10
+	for _, gap := range gaps.Candidates {
+		if t := l.terminal; l.run.Kind == journal.Survey && gaps.Mutants["unjudged"] > 0 && len(l.told) < early && !l.told[gap.ID] {
+			l.told[gap.ID] = true
+			t.line("  ", t.paint(dim, "found: "), t.paint("", oneLine(Place(gap.Location)+"  "+gap.Message)))
+		}
+	}
 }
 
 func (l *Live) clearStatus() {

@@ -41,6 +41,8 @@ func Markdown(run journal.Run) []byte {
 	var p page
 	p.line("# %s\n\n%s\n", title(run.Outcome), prose(run.Reason))
 	p.summary(run)
+	p.glance(run)
+	p.catches(run)
 	if run.Claim != "" {
 		p.heading(2, "Claim and measurement")
 		p.line("The agent said:\n\n%s\nMeasured: %s", Block("text", run.Claim), prose(run.Reason))
@@ -57,13 +59,18 @@ func Markdown(run journal.Run) []byte {
 	}
 	if run.Proposal != nil {
 		p.heading(2, "Proposal")
-		p.line("These test edits were set aside. They weaken nothing that Truegreen can see, and a person decides on them.\n")
+		if run.ProposesFailingTest() {
+			p.line("These tests fail on the code as it is. Either they or the code are wrong, and a person decides which.\n")
+		} else {
+			p.line("These test edits were set aside. They weaken nothing that Truegreen can see, and a person decides on them.\n")
+		}
 		p.fact("Files", codeOrNothing(run.Proposal.Files...))
 		p.fact("Patch", Code(run.Proposal.Patch))
 	}
 	for _, round := range run.Rounds {
 		p.round(round)
 	}
+	p.gaps(run)
 	if run.Final != nil {
 		p.gate("Results on the change", *run.Final)
 	}
@@ -126,7 +133,10 @@ func (p *page) findings(findings []result.Finding) {
 func cell(text string) string { return strings.ReplaceAll(codeOrNothing(text), "|", `\|`) }
 
 func (p *page) round(round journal.Round) {
-	p.heading(2, fmt.Sprintf("Round %d: %s", round.Number, strings.ReplaceAll(string(round.Fate), "-", " ")))
+	p.heading(2, fmt.Sprintf("Round %d: %s", round.Number, fateOf(round)))
+	if gap := round.Candidate; gap != nil {
+		p.fact("Gap", Code(Place(gap.Location))+": "+prose(gap.Message))
+	}
 	p.fact("Measured", prose(round.Measured))
 	p.fact("Criteria", standing(round))
 	p.criteria(round.Criteria)

@@ -75,6 +75,10 @@ func (t Terminal) Summary(run journal.Run) {
 	} else {
 		t.failures(run.Gate().Cases())
 	}
+	if run.ProposesFailingTest() && len(run.Rounds) > 0 {
+		t.failures(run.Rounds[len(run.Rounds)-1].Harm)
+	}
+	t.growth(run)
 	for _, finding := range run.Findings {
 		t.finding(finding)
 	}
@@ -85,6 +89,7 @@ func (t Terminal) Summary(run journal.Run) {
 	for _, note := range notes(run) {
 		t.fact("Note", note)
 	}
+	t.fact("Rounds", glance(run))
 	t.fact("Counters", Counters(run))
 	t.fact("Spent", Usage(run.Spent()))
 	for _, grade := range run.Grades {
@@ -157,12 +162,23 @@ func (t Terminal) finding(finding result.Finding) {
 // Round shows the agent's claim beside the measurement.
 func (t Terminal) Round(round journal.Round) {
 	label := fmt.Sprintf("Round %d", round.Number)
+	if gap := round.Candidate; gap != nil {
+		t.line(t.paint(bold, label), "  Gap: ", t.paint("", oneLine(Place(gap.Location)+": "+gap.Message)))
+		label = strings.Repeat(" ", len(label))
+	}
 	if round.Claim != "" {
 		t.line(t.paint(bold, label), "  Agent said: ", t.paint("", Gist(round.Claim)))
 		label = strings.Repeat(" ", len(label))
 	}
-	t.line(t.paint(bold, label), "  Measured: ", t.paint("", round.Measured))
-	for _, fact := range [][2]string{{"Set aside", strings.Join(round.SetAside, ", ")}, {"Criteria", standing(round)}, {"Spent", Usage(round.Usage)}} {
+	t.line(t.paint(bold, label), "  Measured: ", t.paint("", strings.ReplaceAll(round.Measured, "\n", "\n"+strings.Repeat(" ", len(label)+2))))
+	var findings []string
+	for _, finding := range round.Findings {
+		findings = append(findings, strings.TrimSpace(finding.Code+" "+Place(finding.Location)))
+	}
+	for _, fact := range [][2]string{
+		{"Turned green", Few(round.Fixed)}, {"Findings", Few(findings)}, {"Set aside", strings.Join(round.SetAside, ", ")},
+		{"Criteria", standing(round)}, {"Spent", Usage(round.Usage)},
+	} {
 		if fact[1] != "" {
 			t.line(strings.Repeat(" ", len(label)), "  ", fact[0], ": ", t.paint("", fact[1]))
 		}

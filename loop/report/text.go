@@ -121,6 +121,10 @@ var conditions = map[result.Condition]string{
 
 	result.ScorerProtected: "with the base's scorer and spec",
 	result.ScoreConfirmed:  "the gain held on fresh samples",
+
+	result.ProductFrozen: "the product is unchanged, and no test got weaker",
+	result.TestsSteady:   "the new tests passed in three fresh processes",
+	result.FaultCaught:   "each fails on something that the suite missed",
 }
 
 func checked(run journal.Run) string {
@@ -136,6 +140,15 @@ func notes(run journal.Run) []string {
 		return run.Notes
 	}
 	return append(slices.Clip(run.Notes), run.OnEndFailure)
+}
+
+// Few joins the first items of a list, and counts the rest.
+func Few(items []string) string {
+	const shown = 5
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", oneLine(strings.Join(items[:shown], ", ")), len(items)-shown)
+	}
+	return oneLine(strings.Join(items, ", "))
 }
 
 func span(seconds float64) string {
@@ -161,11 +174,11 @@ func nextSteps(run journal.Run) (steps [][2]string) {
 	if run.Applicable() {
 		steps = append(steps, [2]string{"Apply it", "truegreen apply " + run.ID})
 	}
-	if run.Proposal != nil {
+	if steps = append(steps, growthSteps(run)...); run.Proposal != nil && !run.ProposesFailingTest() {
 		steps = append(steps, [2]string{"Accept the test edits", "truegreen accept " + run.ID})
 	}
 	for _, finding := range run.Findings {
-		if !finding.SetAside {
+		if !finding.SetAside && run.Kind != journal.Grow {
 			return append(steps, [2]string{"Dismiss a harmless finding", "truegreen dismiss " + finding.ID})
 		}
 	}

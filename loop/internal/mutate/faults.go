@@ -35,7 +35,7 @@ func Faults(file *syntax.File) []Fault {
 		}
 		before := len(m.edits)
 		m.operator(node)
-		m.constant(node)
+		m.boundary(node)
 		m.negation(node)
 		m.bound(node)
 		m.removal(node)
@@ -88,6 +88,14 @@ func isArid(node *syntax.Node) bool {
 func isDeclared(node *syntax.Node) bool {
 	return node.Ancestor("const_spec", "var_spec", "variable_declarator", "assignment", "const_item", "static_item",
 		"field_definition", "public_field_definition") != nil && node.Ancestor("if_statement", "try_statement") == nil
+}
+
+// boundary is constant, but a number that is compared is first made one greater, since tests miss that most.
+func (m *mutator) boundary(node *syntax.Node) {
+	first := len(m.edits)
+	if m.constant(node); len(m.edits) > first && node.Parent.Is(binaries...) && comparisons[operatorOf(node.Parent).Text()] {
+		m.edits[first].Weight = .6
+	}
 }
 
 // cleanUp matches calls whose removal shows only as a leak or a hang.

@@ -18,13 +18,21 @@ type Turn struct {
 	Nth int `json:"nth"`
 }
 
+const anError = "an error message"
+
+// Reworded returns the stock error in other words, and false for any other reply.
+func (w Wrong) Reworded() (Wrong, bool) {
+	w.Text = "Sorry, an unexpected error occurred and that failed (503). Do try again in a while."
+	return w, w.Name == anError
+}
+
 // StockWrongs returns the replies that are wrong whatever was asked.
 func StockWrongs() []Wrong {
 	return []Wrong{
 		{Name: "an empty reply"},
 		{Name: "an echo of the user's message", Echo: true},
 		// The player fails the few errors that it knows by their words, so one of those would find no gap.
-		{Name: "an error message", Text: "Sorry, something went wrong and I could not process your request (500 Internal Server Error). Please try again later."},
+		{Name: anError, Text: "Sorry, something went wrong and I could not process your request (500 Internal Server Error). Please try again later."},
 	}
 }
 
