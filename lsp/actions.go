@@ -6,6 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"truegreen/loop/journal"
+	"truegreen/loop/result"
 	"truegreen/lsp/internal/board"
 )
 
@@ -64,13 +65,20 @@ func markActions(target argument, b *board.Board, mark board.Mark) []action {
 		if mark.Finding.SetAside && b.Run(mark.Run).Kind != journal.Verify {
 			return []action{report}
 		}
-		run.Finding = mark.Finding.ID
-		return []action{commandAction("Dismiss this "+mark.Finding.Code+" finding and verify again", commandDismiss, run), report}
+		return []action{dismissAction(target, b.Run(mark.Run), mark.Finding), report}
 	}
 	if b.Run(mark.Run).Running {
 		return []action{commandAction("Cancel "+board.Title(b.Run(mark.Run).Start), commandCancel, run)}
 	}
 	return []action{report}
+}
+
+func dismissAction(target argument, run journal.Run, finding result.Finding) action {
+	title := "Dismiss this " + finding.Code + " finding"
+	if run.Kind != journal.Grow {
+		title += " and verify again"
+	}
+	return commandAction(title, commandDismiss, argument{URI: target.URI, Run: run.ID, Finding: finding.ID})
 }
 
 func transcriptAction(target argument, mark board.Mark) []action {

@@ -14,7 +14,7 @@ import (
 // agent's claim, it is a named loop that has reached its cap, or it could not run.
 func (p *project) Ended(run journal.Run) {
 	p.endProgress(run)
-	if run.Applicable() || run.Outcome == result.OutcomeError || run.Claim != "" && run.Outcome != result.OutcomeCancelled || run.StreakNow().AtCap() {
+	if run.Applicable() || run.ProposesFailingTest() || run.Outcome == result.OutcomeError || run.Claim != "" && run.Outcome != result.OutcomeCancelled || run.StreakNow().AtCap() {
 		p.server.group.Background(func() { p.announce(run) })
 	}
 }
@@ -75,6 +75,10 @@ func nextSteps(target argument, run journal.Run) []action {
 	apply, diff := commandAction("Apply", commandApply, target), commandAction("Show diff", commandDiff, target)
 	report := commandAction("Report", commandReport, target)
 	switch {
+	case run.ProposesFailingTest():
+		actions := proposalActions(target, run)
+		actions[0].title, actions[1].title = "Show test", "Fix the code"
+		return append(actions, report)
 	case run.Applicable() && run.Outcome == result.OutcomeReview:
 		return []action{report, diff} // It is to be read before it is applied.
 	case run.Applicable():

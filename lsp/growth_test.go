@@ -1,7 +1,9 @@
 package lsp_test
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"truegreen/internal/testenv"
@@ -72,4 +74,94 @@ func TestSurveyReplacesTheGapsOfItsScope(t *testing.T) {
 	term.survey(journal.Scope{}, result.OutcomePassed, boundGap)
 	editor.AwaitDiagnostics("price.go", boundHint)
 	editor.Expect("tax.go")
+}
+
+// scale is green, and has few mutants, each of which costs a build. Nothing pins the bound on its line 4.
+const scale = `
+-- go.mod --
+module scale
+
+go 1.22
+-- scale.go --
+package scale
+
+func Heavy(weight, limit int) bool {
+	return weight > limit
+}
+-- scale_test.go --
+package scale
+
+import "testing"
+
+func TestHeavy(t *testing.T) {
+	if !Heavy(9, 5) || Heavy(1, 5) {
+		t.Fail()
+	}
+}
+`
+
+const scaleHint = "4 hint gap: no test notices `>` becoming `>=`"
+
+func openScale(t *testing.T, agent string) *lsptest.Editor {
+	t.Helper()
+	lsptest.Binary(t)
+	return openWith(t, lsptest.WithViews, testenv.Repository(t, scale+lsptest.WithAgent(agent)), "scale.go")
+}
+
+func writesTest(failsIf string) string {
+	return `printf 'package scale\n\nimport "testing"\n\nfunc TestBound(t *testing.T) {\n\tif ` + failsIf + ` {\n\t\tt.Fail()\n\t}\n}\n' >bound_test.go`
+}
+
+func TestFromAGapToAppliedTests(t *testing.T) {
+	t.Parallel()
+	editor := openScale(t, writesTest("Heavy(5, 5)"))
+	editor.Choose("scale.go", 1, "Find gaps")
+	editor.ExpectMessage("Looked for gaps")
+	editor.Expect("scale.go", scaleHint)
+	editor.Click("scale.go", 1, "Grow tests for this file")
+	editor.ExpectMessage("Verified new tests available: TestBound catches")
+	editor.Expect("scale.go", "4 info tests-available: Verified new tests available", scaleHint)
+	editor.ExpectStatus("available: verified new tests available")
+	round := editor.Find("runs", "grow scale.go", "Round 1")
+	if first, last := round.Children[0], round.Children[len(round.Children)-1]; round.Description != "4 of 4 criteria met · +1 · 1 new test" ||
+		first.Kind != "candidate" || first.Location.Range.Start.Line != 3 || last.Kind != "catch" || last.Label != "TestBound" {
+		t.Errorf("the round is\n%s", lsptest.Draw([]lsptest.Row{round}))
+	}
+
+	editor.Choose("scale.go", 4, "Apply the verified new tests")
+	editor.ExpectMessage("Applied the verified new tests to bound_test.go")
+	editor.Save("bound_test.go")
+	editor.ExpectStatus("passed: 2 passed")
+	editor.Expect("scale.go")
+}
+
+func TestNewTestThatFailsLeadsToAFix(t *testing.T) {
+	t.Parallel()
+	editor := openScale(t, "if [ -e bound_test.go ]; then sed 's/ > / >= /' scale.go >new && mv new scale.go; else "+writesTest("!Heavy(5, 5)")+"; fi")
+	editor.Choose("scale.go", 1, "Grow tests for this file")
+	editor.ExpectMessage("1 new test fails on today's code (TestBound)")
+	editor.ExpectStatus("review: a new test fails")
+	editor.Expect("scale.go", "4 info new-test-fails: New tests need your review", scaleHint)
+	editor.Choose("scale.go", 4, "Show the new test that fails")
+	shown := editor.AwaitReview(1)
+	if shown.Files[0].Path != "bound_test.go" || lsptest.Names(shown.Actions) != "resume report discard" {
+		t.Fatalf("the review is %+v", shown)
+	}
+
+	editor.Do(shown.Actions, "resume")
+	editor.ExpectMessage("Verified fix available: 1 fixed")
+	editor.Expect("scale.go", "4 info fix-available: Verified fix available", scaleHint)
+	editor.ExpectLenses("scale.go", 1, "✓ go: 1 passed | Gate file | Gate layer go | Apply verified fix | Show diff")
+	editor.Choose("scale.go", 4, "Apply the verified fix")
+	editor.ExpectMessage("bound_test.go, scale.go")
+	if !strings.Contains(editor.Text("scale.go"), ">=") || !strings.Contains(editor.Text("bound_test.go"), "TestBound") {
+		t.Error("the fix did not come with its test")
+	}
+}
+
+func TestGrowingNeedsAnAgentThatWritesTests(t *testing.T) {
+	t.Setenv("PATH", filepath.Dir(testenv.Program(t, "git"))) // The developer may have coding agents elsewhere.
+	editor := open(t, testenv.Repository(t, lsptest.Shop+"-- truegreen.json --\n"+`{"agent": "search"}`), "price.go")
+	editor.Choose("price.go", 1, "Grow tests for this file")
+	editor.ExpectMessage("no agent that can write tests was found")
 }

@@ -78,7 +78,7 @@ func (c *invocation) planLoop(fits func(report.Card) bool) (plan loopPlan, err e
 	if plan.Agent != "" {
 		agents = slices.Insert(agents, 0, report.Agent{Label: "As configured", Description: plan.Agent})
 	}
-	agent, err := choose(c, "Which agent should do the work?", agents, func(a report.Agent) string { return a.Label + ": " + a.Description })
+	agent, err := choose(c, "Which agent should do the work?", agents, agentTitle)
 	c.Agent = agent.Name
 	return plan, err
 }

@@ -31,14 +31,6 @@ func (c *invocation) fix() (string, error) {
 	return c.startScoped(c.withAgent(cli.Call{Command: "fix"}))
 }
 
-func (c *invocation) grow() (string, error) {
-	return c.startScoped(c.withAgent(cli.Call{Command: "grow"}))
-}
-
-func (c *invocation) gaps() (string, error) {
-	return c.startScoped(cli.Call{Command: "grow", Flags: []string{"--list"}})
-}
-
 func (c *invocation) resume() (string, error) {
 	run, err := c.findRun("no loop has stopped short", board.Resumable)
 	if err != nil {
@@ -99,7 +91,7 @@ func (c *invocation) dismiss() (string, error) {
 		c.Finding = finding.ID
 	}
 	call := cli.Call{Command: "dismiss", Flags: []string{"--run=" + run.ID}, Operands: []string{c.Finding}}
-	if run.Change == nil || run.Settled != "" { // There is nothing to verify again.
+	if run.Change == nil || run.Settled != "" || run.Kind == journal.Grow { // There is nothing to verify again.
 		_, err := cli.Run(c.ctx, c.options.Executable, c.project.Root, call)
 		c.project.history.Recheck()
 		return run.ID, err

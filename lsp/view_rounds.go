@@ -30,6 +30,7 @@ func (v *view) roundRow(run journal.Run, round journal.Round) *row {
 	}
 	if round.Candidate != nil {
 		v.addGap(r, run, "candidate", *round.Candidate)
+		round.Disputed = nil // It names the gap, and the claim says why.
 	}
 	r.addClaim(round.Claim, round.Measured)
 	for _, criterion := range round.Criteria {

@@ -163,8 +163,7 @@ func (v *view) findingRows(parent string, run journal.Run, findings []result.Fin
 			} else if r.Location == nil {
 				r.Actions = []action{commandAction("Open the report", commandReport, target)}
 			}
-			target.Finding = finding.ID
-			r.Actions = append(r.Actions, commandAction("Dismiss this "+finding.Code+" finding and verify again", commandDismiss, target))
+			r.Actions = append(r.Actions, dismissAction(target, run, finding))
 		}
 		rows = append(rows, r)
 	}

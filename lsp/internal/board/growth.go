@@ -20,8 +20,10 @@ func (b *Board) markGaps() {
 			continue
 		}
 		if b.taken(seen.Run) {
-			for _, catch := range catches(seen.Run) {
-				closed[catch.Gap] = true
+			for _, round := range seen.Run.Rounds {
+				for _, id := range round.Closed {
+					closed[id] = true
+				}
 			}
 		}
 		for _, gap := range seen.Gaps {
@@ -89,9 +91,8 @@ func (b *Board) markGrowth() {
 		layer string
 		journal.Scope
 	}
-	decided, followed := map[scope]bool{}, map[string]bool{}
+	decided := map[scope]bool{}
 	for _, run := range b.state.Runs {
-		followed[run.Follows] = followed[run.Follows] || run.Running || run.Branch() != ""
 		key := scope{firstLayer(run), run.Scope}
 		if run.Kind != journal.Grow || key.layer == "" || decided[key] {
 			continue
@@ -102,12 +103,39 @@ func (b *Board) markGrowth() {
 			kept := func(round journal.Round) bool { return round.Fate == journal.Kept }
 			b.markBeside(run, b.candidates(run, kept), NewTests, newTestsMessage(run, b.base(run) != b.view.Shown))
 		}
-		if hasSuspect(run) && run.Settled != journal.Discarded && run.Settled != journal.Superseded && !followed[run.ID] {
-			b.Suspects = append(b.Suspects, run)
-			mark := *b.candidates(run, func(round journal.Round) bool { return round.Number == run.Turn })[0]
-			mark.Kind, mark.Message, mark.Run, mark.Stale = Suspect, Headline(run), run.ID, b.base(run) != b.view.Shown
-			b.mark(mark)
+		if run.ProposesFailingTest() {
+			b.markSuspect(run)
 		}
+	}
+}
+
+// markSuspect shows a new test that fails, or the fix loop that took it on. That has no failure to stand beside, since the
+// user's files lack the test.
+func (b *Board) markSuspect(grown journal.Run) {
+	mark := *b.candidates(grown, func(round journal.Round) bool { return round.Number == grown.Turn })[0]
+	fix := grown
+	for _, later := range slices.Backward(b.state.Runs) {
+		if later.Follows != "" && (later.Follows == fix.ID || later.Follows == grown.ID) && later.Kind.KeepsBranch() {
+			fix = later
+		}
+	}
+	switch {
+	case fix.ID == grown.ID:
+	case b.onOffer(fix):
+		if !slices.ContainsFunc(b.Offers, func(offer journal.Run) bool { return offer.ID == fix.ID }) {
+			b.Offers = slices.Insert(b.Offers, 0, fix)
+			b.markRun(mark, fix, Offer, offerMessage(fix, b.base(grown) != b.view.Shown)+"\nIt comes with the new test.", true)
+		}
+		return
+	case fix.Running || fix.Settled == journal.Applied:
+		return
+	case fix.Settled == "":
+		b.markRun(mark, fix, Claim, attemptMessage(fix), false)
+	}
+	if Resumable(grown) {
+		b.Suspects = append(b.Suspects, grown)
+		mark.Kind, mark.Message, mark.Run, mark.Stale = Suspect, Headline(grown), grown.ID, b.base(grown) != b.view.Shown
+		b.mark(mark)
 	}
 }
 
@@ -125,21 +153,20 @@ func (b *Board) candidates(run journal.Run, fits func(journal.Round) bool) []*Ma
 	return marks
 }
 
-// hasSuspect reports whether a growth loop wrote a test that fails on the user's code, which may be a real bug.
-func hasSuspect(run journal.Run) bool { return run.Kind == journal.Grow && run.Proposal != nil }
-
 // Resumable reports whether the fix loop can start from where a run stopped.
 func Resumable(run journal.Run) bool {
-	return run.Resumable() || hasSuspect(run) && run.Settled == ""
+	return run.Resumable() || run.ProposesFailingTest() && (run.Settled == "" || run.Settled == journal.Applied)
 }
 
 func newTestsMessage(run journal.Run, edited bool) string {
 	lines := []string{Headline(run)}
-	if hasSuspect(run) {
+	if run.ProposesFailingTest() {
 		lines[0] = "New tests available"
 	}
 	for _, catch := range catches(run) {
-		lines = append(lines, OneLine(cmp.Or(catch.Name, catch.Case)+" catches "+catch.Fault, claimRunes))
+		if proof := cmp.Or(catch.Name, catch.Case) + " catches " + catch.Fault; !strings.Contains(lines[0], proof) {
+			lines = append(lines, OneLine(proof, claimRunes))
+		}
 	}
 	if edited {
 		lines = append(lines, "They were tested without your latest edits, which applying keeps.")

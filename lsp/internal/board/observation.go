@@ -40,6 +40,9 @@ func OnCheckout(run journal.Run) (Observation, bool) {
 	if run.Measured == nil || run.Kind == journal.Accept { // That repeats the measurement of the run that it follows.
 		return Observation{}, false
 	}
+	if run.Follows != "" && run.Measured.Fingerprint == "" {
+		return Observation{}, false // It began on another run's tree.
+	}
 	_, cutShort := run.Measured.Gate.Unfinished()
 	seen := Observation{Run: run, Gate: run.Measured.Gate, Fingerprint: run.Measured.Fingerprint}
 	seen.Judged = run.Kind == journal.Verify && concluded(run)
@@ -50,9 +53,6 @@ func OnCheckout(run journal.Run) (Observation, bool) {
 func OnChange(run journal.Run) (Observation, bool) {
 	if run.Final == nil || run.Change == nil || run.Change.Fingerprint == "" || run.Settled == journal.Superseded || !concluded(run) {
 		return Observation{}, false
-	}
-	if hasSuspect(run) {
-		return Observation{}, false // That gate had the failing test, which the change has not.
 	}
 	if run.Measured != nil && run.Measured.Fingerprint == run.Change.Fingerprint {
 		return Observation{}, false // The gate on the user's own files says it already.

@@ -26,7 +26,7 @@ func Headline(run journal.Run) string {
 	case run.Kind == journal.Survey && run.Outcome == result.OutcomePassed:
 		return "Looked for gaps: " + reason
 	case run.Kind == journal.Grow && run.Outcome == result.OutcomeReview:
-		return "A new test needs your review: " + reason
+		return "New tests need your review: " + reason
 	case run.Kind == journal.Grow && run.Outcome == result.OutcomeFailed:
 		return "No new tests: " + reason
 	}
@@ -215,7 +215,7 @@ func attemptMessage(run journal.Run) string {
 }
 
 func proposalMessage(run journal.Run) string {
-	if run.Proposal == nil || hasSuspect(run) {
+	if run.Proposal == nil || run.ProposesFailingTest() {
 		return ""
 	}
 	return "The agent proposes test edits, which were set aside: " + cut(strings.Join(run.Proposal.Files, ", "), claimRunes) +
