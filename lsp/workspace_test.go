@@ -53,7 +53,7 @@ func TestProjectInASubfolder(t *testing.T) {
 	editor.Expect(root+"/price_test.go", failure, verified)
 	editor.Click(root+"/price.go", 1, "Apply")
 	editor.Save(root + "/price.go")
-	editor.ExpectLenses(root+"/price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go")
+	editor.ExpectLenses(root+"/price.go", 1, "✓ go: 1 passed | Gate file | Gate layer go | Grow tests for this file")
 }
 
 func TestFolderReachedThroughALink(t *testing.T) {
