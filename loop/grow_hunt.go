@@ -42,7 +42,7 @@ func (g *grower) proveByMutants(ctx context.Context, e *entry) error {
 		return err
 	}
 	defer closeLab()
-	lab.Wanted = unproven
+	lab.Wanted, lab.Files = unproven, mutants.Reopen(lab.Root, lab.Files) // Tests may have gone into the product's own files.
 	// The likeliest mutants come first, so those that the time cuts off are the least likely.
 	deadline := time.Now().Add(max(g.survey.plan.budget, config.DefaultMutationBudget))
 	goOn := func() bool {
@@ -52,7 +52,7 @@ func (g *grower) proveByMutants(ctx context.Context, e *entry) error {
 				return unproven(c) && (!anyProven || owners[c.ID].isNew || owners[c.ID].changed)
 			})
 	}
-	for _, quarry := range g.quarries() {
+	for _, quarry := range g.quarries(lab.Files) {
 		if !goOn() {
 			break
 		}
@@ -73,7 +73,7 @@ func (g *grower) proveByMutants(ctx context.Context, e *entry) error {
 
 // quarries lists the mutants that are not known to be noticed, in runs from one file:
 // those of the round's gap, those of the other gaps, the rest of their lines, and those that were never judged.
-func (g *grower) quarries() (quarries [][]*mutants.Mutant) {
+func (g *grower) quarries(files []*mutants.File) (quarries [][]*mutants.Mutant) {
 	taken := map[*mutants.Mutant]bool{}
 	take := func(from []*mutants.Mutant, wanted func(*mutants.Mutant) bool) {
 		var quarry []*mutants.Mutant
@@ -86,11 +86,11 @@ func (g *grower) quarries() (quarries [][]*mutants.Mutant) {
 			quarries = append(quarries, quarry)
 		}
 	}
-	take(g.target.mutants, func(m *mutants.Mutant) bool { return !m.Spare })
-	files := slices.Clone(g.survey.files)
+	files = slices.Clone(files)
 	if at := slices.IndexFunc(files, func(file *mutants.File) bool { return file.Path == g.target.File }); at > 0 {
 		files[0], files[at] = files[at], files[0]
 	}
+	take(files[0].Mutants, func(m *mutants.Mutant) bool { return !m.Spare && g.target.holds(m) })
 	for _, file := range files {
 		take(file.Mutants, func(m *mutants.Mutant) bool { return m.Fate.Missed() })
 	}
@@ -108,10 +108,9 @@ func (g *grower) confirmMutant(ctx context.Context, e *entry, one *entrant, m *m
 	}
 	path := g.FromTop(m.File.Path)
 	p := &proof{gap: m.ID, fault: m.Change() + " at " + report.Place(result.Location{File: m.File.Path, Line: m.Line})}
-	if at := slices.IndexFunc(g.survey.gaps, func(open *gap) bool { return slices.Contains(open.mutants, m) }); at >= 0 {
+	if at := slices.IndexFunc(g.survey.gaps, func(open *gap) bool { return open.holds(m) }); at >= 0 {
 		p.gap = g.survey.gaps[at].ID
 	}
-	// The round may have put tests into the very file, so the mutant is found again there.
 	now, err := g.mutantAt(ctx, e.commit, m)
 	if err != nil || now == nil {
 		return err
@@ -123,7 +122,7 @@ func (g *grower) confirmMutant(ctx context.Context, e *entry, one *entrant, m *m
 	return g.confirm(ctx, e, one, p)
 }
 
-// mutantAt finds a mutant in a commit's version of its file, or returns nil.
+// mutantAt finds a mutant in a commit's version of its file, which may have other tests in it or other line ends. It returns nil if it is not there.
 func (g *grower) mutantAt(ctx context.Context, commit string, m *mutants.Mutant) (*mutants.Mutant, error) {
 	source, err := g.Git().Output(ctx, "cat-file", "blob", commit+":"+g.FromTop(m.File.Path))
 	if file := mutants.Open(m.File.Path, source); file != nil {

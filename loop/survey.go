@@ -45,6 +45,10 @@ type gap struct {
 	bug     *bug
 }
 
+func (g *gap) holds(m *mutants.Mutant) bool {
+	return slices.ContainsFunc(g.mutants, func(own *mutants.Mutant) bool { return own.ID == m.ID })
+}
+
 // gateBase reports whether the layer is green, which a mutant needs to mean anything.
 func (s *survey) gateBase(ctx context.Context) (verdict result.Verdict, green bool, err error) {
 	if s.plan.skipLive && len(s.plan.omitted) > 0 {

@@ -4,9 +4,12 @@ package mutants
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"truegreen/loop/internal/mutate"
@@ -102,13 +105,31 @@ func Open(path string, source []byte) *File {
 	return file
 }
 
+// Reopen returns the files as they now are below a folder. Their mutants keep their verdicts.
+func Reopen(root *os.Root, files []*File) []*File {
+	files = slices.Clone(files)
+	for i, old := range files {
+		source, _ := root.ReadFile(old.Path)
+		if bytes.Equal(source, old.Source) {
+			continue
+		}
+		files[i] = cmp.Or(Open(old.Path, source), &File{File: &syntax.File{Path: old.Path, Source: source, Broken: true}})
+		for _, mutant := range files[i].Mutants {
+			if same := old.Find(mutant.ID); same != nil {
+				mutant.Verdict = same.Verdict
+			}
+		}
+	}
+	return files
+}
+
 // ID makes a short name of whatever tells one gap from another.
 func ID(parts ...any) string { return fmt.Sprintf("%.5x", sha256.Sum256(fmt.Appendln(nil, parts...))) }
 
 // FunctionAt returns the outermost function that holds a byte.
 func (f *File) FunctionAt(offset int) (mutate.Function, bool) {
 	for _, function := range f.functions {
-		if function.Holds(offset) {
+		if function.Spans(offset) {
 			return function, true
 		}
 	}

@@ -28,7 +28,7 @@ func (r reach) at(file *File, offset int) (groups []int, known bool) {
 	if innermost != nil {
 		return r[*innermost], true
 	}
-	// Between statements, as in a case label, any test that enters the function may depend on it.
+	// Between statements, as in a case label or a default value, any test that enters the function may depend on it.
 	for stretch, own := range r {
 		if function.Holds(stretch.Start) {
 			groups, known = append(groups, own...), true

@@ -41,6 +41,9 @@ func Faults(file *syntax.File) []Fault {
 		m.removal(node)
 		m.result(node)
 		m.text(node)
+		if len(m.edits) > before && clamps(node) {
+			m.edits = slices.Delete(m.edits, before, before+1)
+		}
 		if len(m.edits) > before && node.Ancestor(functionKinds...) == nil && !isDeclared(node) {
 			m.edits = m.edits[:before]
 		}
@@ -96,6 +99,21 @@ func (m *mutator) boundary(node *syntax.Node) {
 	if m.constant(node); len(m.edits) > first && node.Parent.Is(binaries...) && comparisons[operatorOf(node.Parent).Text()] {
 		m.edits[first].Weight = .6
 	}
+}
+
+var clamp = regexp.MustCompile(`^[{:]?(.+?)=(.+?);?}?$`)
+
+// clamps reports whether an operator is that of `if a > b { b = a }`, where adding or dropping an equals sign changes nothing.
+func clamps(operator *syntax.Node) bool {
+	comparison := operator.Parent
+	if !operator.Is("<", "<=", ">", ">=") || !comparison.Is(binaries...) {
+		return false
+	}
+	branch := comparison.Ancestor("if_statement", "if_expression")
+	bare := func(node *syntax.Node) string { return space.ReplaceAllString(node.Text(), "") }
+	sides, left, right := clamp.FindStringSubmatch(bare(branch.Child("consequence"))), bare(comparison.Part(0)), bare(comparison.Part(1))
+	return sides != nil && single(branch.Child("condition")) == comparison && branch.Child("alternative") == nil &&
+		(sides[1] == left && sides[2] == right || sides[1] == right && sides[2] == left)
 }
 
 // cleanUp matches calls whose removal shows only as a leak or a hang.

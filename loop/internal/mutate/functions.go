@@ -44,11 +44,17 @@ func Functions(file *syntax.File) []Function {
 // nameOf falls back on what a function without a name is assigned to.
 func nameOf(function *syntax.Node) string {
 	holder := function.Parent
+	if holder.Is("expression_list") {
+		holder = holder.Parent
+	}
 	return cmp.Or(function.Child("name").Text(), holder.Child("name").Text(), holder.Child("left").Text(), holder.Child("key").Text())
 }
 
 // Holds reports whether a byte lies in the function's body.
 func (f Function) Holds(offset int) bool { return f.Start <= offset && offset < f.End }
+
+// Spans reports whether a byte lies in the function's body or signature.
+func (f Function) Spans(offset int) bool { return f.node.Start <= offset && offset < f.End }
 
 // bodyWith returns the function's body with an edit that lies in it.
 func (f Function) bodyWith(source []byte, edit Edit) string {

@@ -26,6 +26,13 @@ func BranchTwins(file *syntax.File, edit Edit) (Twins, bool) {
 	if first := body.Part(0); file.Language == syntax.Python && isProse(first) && body.Part(1) != nil {
 		function.Start = body.Part(1).Start
 	}
+	afterCall := false
+	if first := body.Part(0); first.Is("explicit_constructor_invocation") { // It must stay first.
+		function.Start, afterCall = first.End, true
+	}
+	if !function.Holds(edit.Offset) {
+		return Twins{}, false
+	}
 	sound, faulty := string(file.Source[function.Start:function.End]), function.bodyWith(file.Source, edit)
 	twin := func(condition string) []byte {
 		var both string
@@ -34,6 +41,8 @@ func BranchTwins(file *syntax.File, edit Edit) (Twins, bool) {
 			both = pythonBranches(file, function, condition, sound, faulty)
 		case file.Language == syntax.Go:
 			both = "{ if " + condition + " { " + goCopy(function, faulty) + " };" + sound[1:]
+		case afterCall:
+			both = " if (" + condition + ") {" + faulty + " else {" + sound + " }"
 		case body.Is(blocks...):
 			both = "{ if (" + condition + ") " + faulty + " else " + sound + " }"
 		default:
