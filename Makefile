@@ -6,13 +6,13 @@ INSTALLERS := $(filter-out %/lib.sh,$(wildcard scripts/tools/*.sh))
 LIVE_INSTALLERS := $(wildcard scripts/tools/live/*.sh)
 
 # These reach the command through the environment, so that each stays one word.
-export FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
+export MODULE FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
 
 # $(call flag,VALUE,FLAG) gives the flag, unless the value is empty or says no.
 flag = $(if $(filter-out 0 false no,$(1)),$(2))
 
 .PHONY: build demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
-	screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
+	bench-mutants screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
 
 build:
 	@scripts/need-toolchain
@@ -45,6 +45,9 @@ lint: tools
 
 vsix: build
 	editors/vscode/package.sh $(TRUEGREEN) bin/truegreen.vsix
+
+bench-mutants: build
+	@scripts/bench/mutants "$(CURDIR)/$(TRUEGREEN)" "$$MODULE" "$$FILE"
 
 screenshot: build tools
 	scripts/screenshot
