@@ -48,23 +48,47 @@ func (s *survey) findMissed(ctx context.Context) error {
 		s.cached += cache.Load(file)
 		s.addMissed(ctx, file)
 	}
-	for _, file := range s.files {
-		err := s.judgeFile(ctx, limited, lab, file)
-		if file.Measured {
-			if err := cache.Save(file); err != nil {
-				s.note("What was learnt of the mutants could not be kept: %v", err)
+	defer s.keepVerdicts(cache)
+	// What is unreached costs little to find, so that comes first for as many files as a third of the time allows.
+	early := time.Now().Add(s.plan.budget / 3)
+	for pass, work := range []func(ctx, limited context.Context, lab *mutants.Lab, file *mutants.File) error{s.measureFile, s.judgeFile} {
+		for _, file := range s.files {
+			if pass == 0 && time.Now().After(early) {
+				break
+			}
+			switch err := work(ctx, limited, lab, file); {
+			case errors.Is(err, mutants.ErrUnsteady):
+				s.note("Some files were left out, because their tests pass in a whole gate and not when they are run again.")
+			case ctx.Err() == nil && limited.Err() != nil:
+				return s.outOfTime()
+			case err != nil:
+				return err
 			}
 		}
-		switch {
-		case errors.Is(err, mutants.ErrUnsteady):
-			s.note("Some files were left out, because their tests pass in a whole gate and not when they are run again.")
-		case ctx.Err() == nil && limited.Err() != nil:
-			return s.outOfTime()
-		case err != nil || s.hasEnough():
-			return err
-		}
+		s.publish()
 	}
 	return nil
+}
+
+func (s *survey) keepVerdicts(cache mutants.Cache) {
+	for _, file := range s.files {
+		if !file.Measured {
+			continue
+		}
+		if err := cache.Save(file); err != nil {
+			s.note("What was learnt of the mutants could not be kept: %v", err)
+			return
+		}
+	}
+}
+
+func (s *survey) measureFile(ctx, limited context.Context, lab *mutants.Lab, file *mutants.File) error {
+	if file.Measured {
+		return nil
+	}
+	err := lab.Measure(limited, file)
+	s.addDark(ctx, file)
+	return err
 }
 
 func (s *survey) outOfTime() error {
@@ -85,11 +109,8 @@ func (s *survey) judgeFile(ctx, limited context.Context, lab *mutants.Lab, file 
 	if len(open) == 0 || s.hasEnough() {
 		return nil
 	}
-	if !file.Measured {
-		if err := lab.Measure(limited, file); err != nil {
-			return err
-		}
-		s.addDark(ctx, file)
+	if err := s.measureFile(ctx, limited, lab, file); err != nil {
+		return err
 	}
 	slices.SortStableFunc(open, func(a, b *mutants.Mutant) int { return cmp.Compare(s.weigh(ctx, b), s.weigh(ctx, a)) })
 	var told time.Time
