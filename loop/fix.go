@@ -125,10 +125,11 @@ func (r *run) fix(ctx context.Context, scope scope, worker agent.Agent, earlier 
 	end, err := loop.work(ctx)
 	// The branch is reported even after a cancel, so this outlives the run's context.
 	ctx = context.WithoutCancel(ctx)
+	known := base.fingerprint()
 	if grown, ok := r.grownBefore(earlier); ok { // The user's files lack its tests, which are applied with the fix.
-		loop.base = grown.Proposal.Base
+		loop.base, known = grown.Proposal.Base, cmp.Or(grown.Measured, &journal.Measurement{}).Fingerprint
 	}
-	return end, errors.Join(err, loop.takeBranchOver(ctx), loop.describe(ctx, &end, base))
+	return end, errors.Join(err, loop.takeBranchOver(ctx), loop.describe(ctx, &end, known))
 }
 
 func fixBranch(layer, runID string) string { return "truegreen/fix-" + slug(layer) + "-" + runID }

@@ -141,7 +141,7 @@ func (r *run) grow(ctx context.Context, plan growth, worker agent.Agent) (journa
 	end, err := loop.work(ctx)
 	trial.base = base.commit
 	// The branch is reported even after a cancel, so this outlives the run's context.
-	return end, errors.Join(err, loop.describe(context.WithoutCancel(ctx), &end, base))
+	return end, errors.Join(err, loop.describe(context.WithoutCancel(ctx), &end, base.fingerprint()))
 }
 
 func growBranch(runID string) string { return "truegreen/grow-" + runID }

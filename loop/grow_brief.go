@@ -61,6 +61,7 @@ func (g *grower) brief(round int) string {
 	}
 	b.WriteString("\nAssert on what the code does: a test that reads its source is no proof. New tests that catch nothing are left out. " +
 		"If your test is right and fails on today's code, leave it failing: a person then looks at it.\n")
+	g.writeCriteria(&b)
 	writeRounds(&b, "Earlier rounds", g.rounds)
 	if len(g.lastHarm) > 0 && len(g.rounds) > 0 && len(g.rounds[len(g.rounds)-1].Harm) > 0 {
 		b.WriteString("\n## What failed in the last round\n")

@@ -19,8 +19,9 @@ type entrant struct {
 	changed, tighter bool
 	isNew            bool
 	proof            *proof
-	// doubt says why a failure of it was no proof.
-	doubt string
+	// doubt says why a failure of it was no proof, and crashes counts those that were mere crashes.
+	doubt   string
+	crashes int
 }
 
 func (e *entrant) name() string {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"truegreen/loop/config"
 	"truegreen/loop/guard"
 	"truegreen/loop/internal/mutants"
 	"truegreen/loop/internal/mutate"
@@ -27,7 +26,7 @@ func (g *grower) proveByMutants(ctx context.Context, e *entry) error {
 		}
 	}
 	unproven := func(c result.Case) bool {
-		return owners[c.ID] != nil && owners[c.ID].proof == nil && owners[c.ID].doubt == ""
+		return owners[c.ID] != nil && owners[c.ID].isOpen()
 	}
 	cases := result.Filter(e.cases(), func(c result.Case) bool { return unproven(c) && !g.check(c.Check).Plays() })
 	if len(cases) == 0 || len(g.survey.files) == 0 {
@@ -44,7 +43,7 @@ func (g *grower) proveByMutants(ctx context.Context, e *entry) error {
 	defer closeLab()
 	lab.Wanted, lab.Files = unproven, mutants.Reopen(lab.Root, lab.Files) // Tests may have gone into the product's own files.
 	// The likeliest mutants come first, so those that the time cuts off are the least likely.
-	deadline := time.Now().Add(max(g.survey.plan.budget, config.DefaultMutationBudget))
+	deadline := time.Now().Add(g.patience())
 	goOn := func() bool {
 		anyProven := slices.ContainsFunc(e.entrants, func(one *entrant) bool { return one.proof != nil })
 		return err == nil && time.Now().Before(deadline) &&
@@ -116,9 +115,9 @@ func (g *grower) confirmMutant(ctx context.Context, e *entry, one *entrant, m *m
 		return err
 	}
 	if twins, ok := mutate.BranchTwins(now.File.File, now.Edit); ok {
-		p.controls = append(p.controls, controlOf(path, twins))
+		p.controls = append(p.controls, controlOf(path, twins, false))
 	}
-	p.controls = append(p.controls, controlOf(path, mutate.CommentTwins(path, now.File.Source, now.Source())))
+	p.controls = append(p.controls, controlOf(path, mutate.CommentTwins(path, now.File.Source, now.Source()), true))
 	return g.confirm(ctx, e, one, p)
 }
 
@@ -164,6 +163,9 @@ func (g *grower) isMissed(ctx context.Context, m *mutants.Mutant) (bool, error) 
 	}
 	if g.missed[m.ID] = missed; !missed {
 		m.Fate = mutants.Killed
+	}
+	if !missed && g.head() == nil { // The user's own tests notice it, so no later run need ask again.
+		g.survey.keepVerdicts()
 	}
 	return missed, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,10 +24,14 @@ type proof struct {
 	controls []control
 }
 
-type control struct{ faulty, sound []guard.Change }
+type control struct {
+	faulty, sound []guard.Change
+	// commented says that each holds the other's text only as comments, which a parser can tell from code.
+	commented bool
+}
 
-func controlOf(path string, twins mutate.Twins) control {
-	return control{[]guard.Change{{Path: path, Content: twins.Faulty}}, []guard.Change{{Path: path, Content: twins.Sound}}}
+func controlOf(path string, twins mutate.Twins, commented bool) control {
+	return control{[]guard.Change{{Path: path, Content: twins.Faulty}}, []guard.Change{{Path: path, Content: twins.Sound}}, commented}
 }
 
 // prove looks for a proof for each test of a round, and rejects the round if there is none at all.
@@ -71,7 +76,7 @@ func idleness(idle []*entrant) string {
 		if one.test != nil && !one.test.Asserts {
 			why = assertsNothing
 		}
-		if one.isNew || one.changed {
+		if one.isNew || one.changed || one.doubt != "" {
 			reasons = append(reasons, one.name()+" "+cmp.Or(one.doubt, why))
 		}
 	}
@@ -86,8 +91,24 @@ const (
 	readsSource    = "goes by the source's text and not by what the code does, which is no proof"
 )
 
-// failedAssertion matches the failure of an assertion in a helper that the test's own file does not show.
-var failedAssertion = regexp.MustCompile(`AssertionError|AssertionFailed|assertion .*failed|(?i)\bexpected\b.*\b(but|got|received)\b`)
+var (
+	failedAssertion = regexp.MustCompile(`AssertionError|AssertionFailed|assertion .*failed|(?i)\bexpected\b.*\b(but|got|received)\b`)
+	crash           = regexp.MustCompile(`\b[A-Z]\w+(Error|Exception)\b|(?m)^panic: |panicked at|Segmentation fault`)
+)
+
+// meantToFail is false where a test only happened to run into a crash. Its assertions may be in a helper that its own file does not show.
+func (e *entrant) meantToFail(failure result.Case) bool {
+	if e.test == nil {
+		return failedAssertion.MatchString(failure.Excerpt) || !crash.MatchString(failure.Excerpt)
+	}
+	return e.test.Asserts || failedAssertion.MatchString(failure.Excerpt)
+}
+
+// isOpen reports whether a test has no proof yet, and may still get one.
+func (e *entrant) isOpen() bool {
+	const patience = 3
+	return e.proof == nil && e.doubt != readsSource && e.crashes < patience
+}
 
 // confirm gives a test its proof if it fails on the faulty tree of a control, and passes on the sound one.
 // Both are clean checkouts, run by the layer's own runner.
@@ -106,13 +127,14 @@ func (g *grower) confirm(ctx context.Context, e *entry, one *entrant, p *proof) 
 		switch last := i == len(p.controls)-1; {
 		case !builds(faulty) || !builds(sound), plain && !sound.Green() && !last:
 			continue
-		case !sound.Green():
+		case !sound.Green(), control.commented && failures != nil && g.opensSource(ctx, e, control.faulty):
 			one.doubt = readsSource
 		case failures == nil && g.survey.gap(p.gap).bug == nil:
 			one.doubt = readsSource // It failed on the plain mutant, where the text differs too.
 		case failures == nil:
-		case one.test != nil && !one.test.Asserts && !slices.ContainsFunc(failures, func(c result.Case) bool { return failedAssertion.MatchString(c.Excerpt) }):
+		case !slices.ContainsFunc(failures, one.meantToFail):
 			one.doubt = assertsNothing
+			one.crashes++
 		default:
 			one.proof = p
 		}
@@ -122,6 +144,27 @@ func (g *grower) confirm(ctx context.Context, e *entry, one *entrant, p *proof) 
 		one.proof = p
 	}
 	return nil
+}
+
+var introspection = regexp.MustCompile(`getsource|\w\.__(file|spec|loader)__|"go/(ast|parser)"|\bast\.parse\b|require\.resolve|import\.meta\.resolve|\bfile!\(`)
+
+// opensSource reports whether the lines that a round adds name one of some files, other than to import it, or look into code.
+func (g *grower) opensSource(ctx context.Context, e *entry, files []guard.Change) bool {
+	patch, _ := g.Patch(ctx, g.base, e.commit) // Both commits were read just now.
+	for line := range strings.Lines(string(patch)) {
+		names := func(file guard.Change) bool { return namesFile(line, path.Base(file.Path)) }
+		if strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "+++") && (introspection.MatchString(line) || slices.ContainsFunc(files, names)) {
+			return true
+		}
+	}
+	return false
+}
+
+var importing = regexp.MustCompile(`\b(from|import\(?|require\()\s*["'][^"'?]*["']`)
+
+func namesFile(line, name string) bool {
+	line = importing.ReplaceAllString(line, "")
+	return slices.ContainsFunc([]string{`"`, `'`, "`"}, func(quote string) bool { return strings.Contains(line, name+quote) })
 }
 
 // builds reports whether a gate's tests ran to a result. A tree that does not build proves nothing.
@@ -143,7 +186,7 @@ func (g *grower) proveByBugs(ctx context.Context, e *entry) error {
 		}
 		for _, one := range e.entrants {
 			// A test that only repeats one that caught the bug at the time pins nothing.
-			if one.proof != nil || one.doubt != "" || !one.tighter || one.test == nil || !hasNewClaim(*one.test, claimed) {
+			if !one.isOpen() || !one.tighter || one.test == nil || !hasNewClaim(*one.test, claimed) {
 				continue
 			}
 			if err := g.confirm(ctx, e, one, g.bugProof(open)); err != nil {
@@ -155,7 +198,7 @@ func (g *grower) proveByBugs(ctx context.Context, e *entry) error {
 }
 
 func (g *grower) bugProof(open *gap) *proof {
-	var twins control
+	twins := control{commented: true}
 	for _, change := range open.bug.changes {
 		now, exists := g.divider.tree.Read(change.Path)
 		pair := mutate.CommentTwins(change.Path, now, change.Content)

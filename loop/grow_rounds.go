@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"truegreen/loop/config"
 	"truegreen/loop/journal"
 	"truegreen/loop/result"
 )
@@ -72,7 +73,12 @@ func (g *grower) onPlateau() bool {
 
 // nextGap returns the heaviest gap that is still open, or nil. A hopeless one is tried again only where there is no other.
 func (g *grower) nextGap(ctx context.Context) (*gap, error) {
+	deadline := time.Now().Add(g.patience())
 	for _, candidate := range slices.Clone(g.survey.gaps) {
+		if time.Now().After(deadline) {
+			g.stopped = "the time went on candidates that the whole layer turned out to notice; run it again to go on"
+			return nil, nil
+		}
 		if g.survey.memory.dealtWith(candidate.ID) {
 			continue
 		}
@@ -86,6 +92,11 @@ func (g *grower) nextGap(ctx context.Context) (*gap, error) {
 		return g.target, nil
 	}
 	return nil, nil
+}
+
+// patience is how long one search may go on. It is looked at only between runs, and allows for a few of the whole layer.
+func (g *grower) patience() time.Duration {
+	return max(g.survey.plan.budget, config.DefaultMutationBudget, time.Duration(5*g.evidence.Base.Seconds()*float64(time.Second)))
 }
 
 // close drops a gap. The latest accepted round, if there is one, has closed it.

@@ -103,7 +103,7 @@ func (l *scoreLoop) improve(ctx context.Context, r *run, scope scope, dryRun boo
 		end.Final, err = nil, l.withdraw(ctx)
 	}
 	// The branch is reported even after a cancel, so this outlives the run's context.
-	return end, errors.Join(err, l.describe(context.WithoutCancel(ctx), &end, base))
+	return end, errors.Join(err, l.describe(context.WithoutCancel(ctx), &end, base.fingerprint()))
 }
 
 // measureBase gates and scores the base. It returns a verdict if the loop has no work there.

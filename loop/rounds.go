@@ -172,8 +172,8 @@ func (f *fixLoop) moveBranch(ctx context.Context) error {
 	return workspace.SetBranch(ctx, f.Top, f.branch, f.headCommit())
 }
 
-// describe adds the branch and the proposal to the run's end.
-func (f *fixLoop) describe(ctx context.Context, end *journal.End, base snapshot) (err error) {
+// describe adds the branch and the proposal to the run's end. The fingerprint is that of the user's files at the base.
+func (f *fixLoop) describe(ctx context.Context, end *journal.End, fingerprint string) (err error) {
 	if f.head() != nil {
 		// The agent could have moved the branch, which must hold what was verified.
 		if err := f.moveBranch(ctx); err != nil {
@@ -182,7 +182,7 @@ func (f *fixLoop) describe(ctx context.Context, end *journal.End, base snapshot)
 		if end.Change, err = f.change(ctx, f.base, f.headCommit()); err != nil {
 			return err
 		}
-		end.Change.Branch, end.Change.Fingerprint = f.branch, f.fingerprintAfter(ctx, end.Change, base.fingerprint())
+		end.Change.Branch, end.Change.Fingerprint = f.branch, f.fingerprintAfter(ctx, end.Change, fingerprint)
 	}
 	if f.offer == nil {
 		return nil

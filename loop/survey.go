@@ -23,6 +23,7 @@ type survey struct {
 	fingerprint string
 	heat        heat
 	memory      growthMemory
+	cache       mutants.Cache
 
 	// files are the product's files in scope, hottest first.
 	files []*mutants.File
@@ -176,6 +177,8 @@ func (s *survey) inScope(c result.Case) bool {
 	switch {
 	case asked.Case != "":
 		return len(named([]result.Case{c}, asked.Case)) > 0
+	case asked.Tag != "":
+		return slices.Contains(result.IDs(s.plan.selected[c.Check].cases), c.ID)
 	case asked.File != "":
 		return c.Declared.File == asked.File
 	}

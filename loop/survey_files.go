@@ -56,7 +56,7 @@ func isJava(file string) bool { return syntax.LanguageOf(file) == syntax.Java }
 // askedTests lists the test files that the scope names. It is nil if the scope is product code, or all.
 func (s *survey) askedTests() []string {
 	asked := s.plan.asked
-	if asked.Case == "" && (asked.File == "" || !s.divider.guard.Protects(s.FromTop(asked.File))) {
+	if asked.Case+asked.Tag == "" && (asked.File == "" || !s.divider.guard.Protects(s.FromTop(asked.File))) {
 		return nil
 	}
 	files := []string{asked.File}

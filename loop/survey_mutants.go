@@ -11,7 +11,6 @@ import (
 	"unicode/utf16"
 
 	"truegreen/loop/internal/mutants"
-	"truegreen/loop/internal/syntax"
 	"truegreen/loop/journal"
 	"truegreen/loop/repo"
 	"truegreen/loop/result"
@@ -32,8 +31,7 @@ func (s *survey) findMissed(ctx context.Context) error {
 		return err
 	}
 	s.openFiles(at)
-	cache, err := s.openCache(ctx)
-	if err != nil || len(s.files) == 0 {
+	if s.cache, err = s.openCache(ctx); err != nil || len(s.files) == 0 {
 		return err
 	}
 	lab, closeLab, err := s.openLab(at, s.evidence.Base, s.evidence.Base.Cases())
@@ -45,10 +43,10 @@ func (s *survey) findMissed(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, s.plan.budget)
 	defer cancel()
 	for _, file := range s.files {
-		s.cached += cache.Load(file)
+		s.cached += s.cache.Load(file)
 		s.addMissed(ctx, file)
 	}
-	defer s.keepVerdicts(cache)
+	defer s.keepVerdicts()
 	// What is unreached costs little to find, so that comes first for as many files as a third of the time allows.
 	early := time.Now().Add(s.plan.budget / 3)
 	for pass, work := range []func(ctx, limited context.Context, lab *mutants.Lab, file *mutants.File) error{s.measureFile, s.judgeFile} {
@@ -70,12 +68,12 @@ func (s *survey) findMissed(ctx context.Context) error {
 	return nil
 }
 
-func (s *survey) keepVerdicts(cache mutants.Cache) {
+func (s *survey) keepVerdicts() {
 	for _, file := range s.files {
 		if !file.Measured {
 			continue
 		}
-		if err := cache.Save(file); err != nil {
+		if err := s.cache.Save(file); err != nil {
 			s.note("What was learnt of the mutants could not be kept: %v", err)
 			return
 		}
@@ -170,7 +168,8 @@ func (s *survey) addDark(ctx context.Context, file *mutants.File) {
 	for _, dark := range file.Dark {
 		function, _ := file.FunctionAt(dark.Start)
 		inside := slices.DeleteFunc(slices.Clone(file.Mutants), func(m *mutants.Mutant) bool { return m.Offset < dark.Start || m.Offset >= dark.End })
-		if len(inside) == 0 || function.Name == "main" { // With no fault to catch, no test could be proven.
+		// With no fault to catch, no test could be proven. With one that is caught, a test gets there unseen.
+		if len(inside) == 0 || function.Name == "main" || slices.ContainsFunc(inside, func(m *mutants.Mutant) bool { return m.Fate == mutants.Killed }) {
 			continue
 		}
 		first, last := file.LinesOf(dark)
@@ -201,7 +200,7 @@ func (s *survey) openCache(ctx context.Context) (mutants.Cache, error) {
 	sums, context := map[string]string{}, []string{s.Prefix()}
 	for _, entry := range entries {
 		object, file, _ := strings.Cut(entry, "\t")
-		if sums[file] = object; syntax.LanguageOf(file) != "" || !strings.HasSuffix(file, ".md") {
+		if sums[file] = object; !strings.HasSuffix(file, ".md") {
 			context = append(context, entry)
 		}
 	}

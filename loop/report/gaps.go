@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"truegreen/loop/journal"
@@ -49,7 +50,13 @@ func (t Terminal) growth(run journal.Run) {
 	}
 	gaps := run.Gaps.Candidates
 	for i, gap := range gaps[:min(len(gaps), shownGaps)] {
-		t.line(t.paint(dim, fmt.Sprintf("%2d. ", i+1)), t.paint(bold, oneLine(Place(gap.Location))), "  ", t.paint("", oneLine(gap.Message)))
+		where := Place(gap.Location)
+		if slices.ContainsFunc(gaps, func(other result.Gap) bool {
+			return other.Location == gap.Location && other.Message == gap.Message && other.ID != gap.ID
+		}) {
+			where += ":" + strconv.Itoa(gap.Span.Column)
+		}
+		t.line(t.paint(dim, fmt.Sprintf("%2d. ", i+1)), t.paint(bold, oneLine(where)), "  ", t.paint("", oneLine(gap.Message)))
 		t.line("    ", t.paint(dim, oneLine(gap.Evidence)))
 	}
 	if more := len(gaps) - shownGaps; more > 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -78,7 +79,7 @@ func (s *Survey) screens(ctx context.Context, order []Suspect) map[string]screen
 	}
 	screens := map[string]screen{}
 	for _, folder := range goPackages(cases) {
-		s.tests.project.Progress("preparing quick trials in " + folder)
+		s.tests.project.Progress("preparing quick trials in " + strconv.Quote(folder))
 		reached := slices.DeleteFunc(slices.Clone(order), func(suspect Suspect) bool {
 			return !slices.ContainsFunc(suspect.Cases, func(c result.Case) bool { return gotest.Package(c) == folder })
 		})
