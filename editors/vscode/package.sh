@@ -17,7 +17,8 @@ cp "$1" "$stage/extension/bin/truegreen"
 (
 	cd "$extension"
 	PATH=$extension/node_modules/.bin:$PATH
-	cp package.json README.md ../../LICENSE "$stage/extension"
+	cp -R package.json README.md media ../../LICENSE "$stage/extension"
+	rm "$stage/extension/media/icon.svg" # The source of icon.png.
 	esbuild src/extension.ts --bundle --minify --platform=node --target=node20 --external:vscode --log-level=warning \
 		--outfile="$stage/extension/dist/extension.js"
 	cd "$stage/extension"

@@ -1,52 +1,57 @@
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
-import { startClient } from "./client";
-import { findExecutable } from "./executable";
-import { argumentFor, palette, type Entry } from "./palette";
+import { Dispatcher, entries, type Target } from "./commands";
+import { LoopsView } from "./loops";
+import { newLoop } from "./newLoop";
+import { LiveOutput } from "./output";
+import type { Row } from "./protocol";
+import { Reviews } from "./review/view";
+import { Server } from "./server";
+import { StatusBar } from "./status";
+import { TestingView } from "./testing/view";
+import { messageOf } from "./text";
+import { openWalkthrough } from "./walkthrough";
 
-/** The running client, or undefined if it could not start. Each restart waits for the one before. */
-let current = Promise.resolve<LanguageClient | undefined>(undefined);
+let started: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const log = vscode.window.createOutputChannel("Truegreen", { log: true });
-  const restart = () => (current = deactivate().then(() => start(context, log)));
-  const run = async (entry: Entry) => {
-    const argument = argumentFor(entry);
-    const known = await current;
-    const client = known?.isRunning() ? known : await restart();
-    await client?.sendRequest(ExecuteCommandRequest.type, { command: entry.command, arguments: [argument] });
-  };
+  const log = vscode.window.createOutputChannel("Truegreen Language Server", { log: true });
+  const server = (started = new Server(context, log));
+  const testing = new TestingView(server);
+  const loops = new LoopsView(server);
+  const reviews = new Reviews(server);
+  const status = new StatusBar(server);
+  const output = new LiveOutput(server);
+  const dispatcher = new Dispatcher(server, testing, reviews);
+
   context.subscriptions.push(
-    log,
-    ...Object.entries(palette).map(([name, entry]) => vscode.commands.registerCommand(name, () => run(entry))),
-    vscode.commands.registerCommand("truegreen.restart", async () => {
-      await restart(); // A command's result is serialised, which a client cannot be.
+    log, testing, loops, reviews, status, output,
+    ...Object.entries(entries).map(([name, entry]) => command(name, (target?: Target) => dispatcher.run(entry, target))),
+    command("truegreen.createLoop", () => newLoop(server)),
+    command("truegreen.nextStep", () => status.offerSteps()),
+    command("truegreen.showOutput", (row?: Row) => {
+      output.show(row?.run ?? loops.runs[0]?.run);
     }),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("truegreen.path")) {
-        void restart();
-      }
-    }),
+    command("truegreen.getStarted", () => openWalkthrough(context)),
+    command("truegreen.restart", () => server.restart()),
+    loops.onDidChangeTreeData(() => reviews.closeSettled(loops.runs)),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => ["truegreen.path", "truegreen.codeLens"].some((key) => change.affectsConfiguration(key)) && server.restart(),
+    ),
   );
-  void restart();
+  void server.restart();
 }
 
 export async function deactivate(): Promise<void> {
-  const client = await current;
-  await client?.dispose().catch(() => undefined); // A server that has died cannot be asked to stop.
+  await started?.stop();
 }
 
-async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<LanguageClient | undefined> {
-  try {
-    return await startClient(findExecutable(context), log);
-  } catch (error) {
-    void explain(error instanceof Error ? error.message : String(error));
-    return undefined;
-  }
-}
-
-async function explain(problem: string): Promise<void> {
-  if (await vscode.window.showErrorMessage(`Truegreen cannot start: ${problem}`, "Open the setting")) {
-    await vscode.commands.executeCommand("workbench.action.openSettings", "truegreen.path");
-  }
+/** VS Code would show a thrown error too, but with its links alive. */
+function command(name: string, act: (argument?: never) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(name, async (argument?: never) => {
+    try {
+      await act(argument);
+    } catch (error) {
+      void vscode.window.showErrorMessage(`Truegreen: ${messageOf(error)}`);
+    }
+  });
 }

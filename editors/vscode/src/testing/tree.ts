@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import { toLocation } from "../locations";
+import type { Test } from "../protocol";
+import { plain } from "../text";
+
+/** One of the server's rows, with the item that draws it. */
+export interface Node {
+  row: Test;
+  item: vscode.TestItem;
+}
+
+/** Keeps a controller's items like the server's rows. Items are changed in place, so that the view keeps its state. */
+export class TestTree {
+  private nodes = new Map<string, Node>();
+
+  constructor(private readonly controller: vscode.TestController) {}
+
+  get all(): Node[] {
+    return [...this.nodes.values()];
+  }
+
+  /** An item from an earlier run's request stands for the one that has its id now. */
+  find(item: vscode.TestItem): Node | undefined {
+    return this.nodes.get(item.id);
+  }
+
+  update(rows: Test[]): void {
+    this.nodes = new Map();
+    this.updateChildren(this.controller.items, rows);
+  }
+
+  private updateChildren(items: vscode.TestItemCollection, rows: Test[]): void {
+    const kept = new Set<string>();
+    rows.forEach((row, index) => {
+      const item = this.itemFor(row, items);
+      kept.add(item.id);
+      item.sortText = String(index).padStart(7, "0");
+      this.nodes.set(item.id, { row, item });
+      this.updateChildren(item.children, row.children);
+    });
+    for (const [id] of [...items].filter(([id]) => !kept.has(id))) {
+      items.delete(id);
+    }
+  }
+
+  private itemFor(row: Test, items: vscode.TestItemCollection): vscode.TestItem {
+    const id = row.id.replaceAll("\0", " "); // VS Code joins ids with that character.
+    const location = row.location && toLocation(row.location);
+    let item = items.get(id);
+    if (!item || item.uri?.toString() !== location?.uri.toString()) {
+      item = this.controller.createTestItem(id, plain(row.label), location?.uri);
+      items.add(item);
+    }
+    item.label = (row.state === "flaky" ? "$(warning) " : "") + plain(row.label);
+    item.description = plain(`${row.status === "passed" && row.stale ? "passed " : ""}${row.description ?? ""}`); // Its icon says "skipped".
+    item.canResolveChildren = row.unresolved === true;
+    // A file or a layer gets no gutter button, which would be green as soon as one of its cases is.
+    item.range = row.kind === "case" ? location?.range : undefined;
+    return item;
+  }
+}

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import type { Workbench } from "../workbench";
+
+export async function testingView(code: Workbench): Promise<void> {
+  await code.unfold(code.test("go", "unset"));
+  await code.unfold(code.test("price_test.go", "unset"));
+  await code.test("TestFreeShipping", "unset").waitFor();
+
+  // A gutter button runs one test, which leaves the layer short of green.
+  await code.page.locator(".testing-run-glyph").nth(1).click();
+  await code.test("TestSmallOrder", "passed").waitFor();
+  await code.status("color-mode", "1 passed (gated in part)");
+  await code.test("TestFreeShipping", "unset").waitFor();
+
+  await code.goTo(1);
+  await code.press("Control+;", "a");
+  await code.test("TestFreeShipping", "failed").waitFor();
+  await code.test("TestLargeOrder", "passed").waitFor();
+  await code.status("error", "1 failed");
+  await code.lens("✗ go: 1 failed, 2 passed").waitFor();
+  await code.find(".test-output-peek-tree", "Gate layer go").waitFor();
+
+  await code.goTo(7);
+  await code.command("Test: Peek Output");
+  await code.find(".zone-widget .editor.original .view-line", /^0$/).waitFor();
+  await code.find(".zone-widget .editor.modified .view-line", /^5$/).waitFor();
+  await code.find(".zone-widget .floating-click-widget", "Fix with Truegreen").waitFor();
+  await code.picture("failure-diff");
+  await code.page.locator(".zone-widget").getByRole("button", { name: /^Close/ }).click();
+
+  await code.goTo(2);
+  await code.press("Enter");
+  await code.status("error", "1 failed (stale)");
+  await code.test("TestSmallOrder", "skipped").waitFor();
+  await code.test("TestLargeOrder", "skipped").waitFor();
+  await code.test("TestFreeShipping", "failed").locator(".retired").waitFor();
+  await code.page.locator(".testing-run-glyph.codicon-testing-passed-icon").first().waitFor({ state: "detached" });
+  assert.equal(await code.page.locator(".test-explorer .codicon-testing-passed-icon").count(), 0);
+  await code.picture("stale");
+
+  await code.press("Control+z");
+  await code.status("error", "1 failed");
+  await code.test("TestSmallOrder", "passed").locator(".computed-state:not(.retired)").waitFor();
+}
