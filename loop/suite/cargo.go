@@ -46,6 +46,9 @@ func (cargoRunner) Jobs(site Site, request Request) ([]Job, error) {
 	if program == "" {
 		return nil, errors.New("cannot find `" + s.call[0] + "`. Install Rust from https://rustup.rs, and put it on PATH")
 	}
+	if request.Share != nil {
+		s.filters = request.Share.cargoFilters()
+	}
 	if !s.wrapped {
 		return canariesApart(request, s.jobs)
 	}

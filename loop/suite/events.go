@@ -16,7 +16,7 @@ import (
 type hookEvent struct {
 	// Kind is start, end or exit for a runner; unit, done, skip, script or
 	// fault for a file; test; error for a failure that belongs to no file;
-	// or foreign for a module that came from another checkout.
+	// left for a file or test that is another shard's; or foreign for a module that came from another checkout.
 	Kind string
 	// File is absolute. Name is the part of an id after it, or a fault's kind.
 	File, Name, Title, Parent string
@@ -63,6 +63,7 @@ type eventReader struct {
 	tool      string
 	suite     hookedSuite
 	selection fileSelection
+	share     *Share
 	events    string
 	offset    int64
 	seals     seals
@@ -89,6 +90,11 @@ func newEventReader(tool string, site Site, suite hookedSuite, selection fileSel
 		tool:          tool, suite: suite, selection: selection, events: filepath.Join(home, "events.jsonl"),
 		index: map[string]int{}, sources: map[string]*sourceIndex{}, open: map[string]int{}, seals: seals{},
 	}
+}
+
+func (r *eventReader) sharing(share *Share) *eventReader {
+	r.share = share
+	return r
 }
 
 func (r *eventReader) Line(line []byte) ([]byte, []result.Case) {
@@ -148,6 +154,10 @@ func (r *eventReader) take(line []byte) (result.Case, bool) {
 		r.open[file] = max(0, r.open[file]-1)
 	case "skip":
 		r.skippedFiles = append(r.skippedFiles, file)
+	case "left":
+		if r.share != nil && (event.Name != "" || len(r.source(file).tests) > 0) { // A file may hold no test.
+			r.share.Saw(Piece{file, event.Name})
+		}
 	case "foreign":
 		r.foreign = event.File
 	case "error":

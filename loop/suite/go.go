@@ -42,6 +42,9 @@ func (goRunner) Jobs(site Site, request Request) ([]Job, error) {
 	if s.wrapped {
 		return s.wrapperJobs(program, flags, request)
 	}
+	if request.Share != nil {
+		return s.shareJobs(program, flags, request)
+	}
 	return canariesApart(request, func(request Request) ([]Job, error) {
 		var jobs []Job
 		for _, selection := range s.selections(request) {
@@ -80,6 +83,8 @@ type goSelection struct {
 	units []string
 	// names are tests and subtests, or nil for all.
 	names []string
+	// skipped are tests that another shard runs.
+	skipped []string
 	// asked are the cases that the request named.
 	asked []result.Case
 }

@@ -226,7 +226,7 @@ func (p *goPackage) missing(stopped bool) []result.Case {
 	}
 	var missing []result.Case
 	for _, test := range p.declared[p.dir] {
-		wanted := selected[test.Name] || p.selection.names == nil && p.suite.selects(test.Name)
+		wanted := selected[test.Name] || p.selection.names == nil && p.suite.selects(test.Name) && !slices.Contains(p.selection.skipped, test.Name)
 		if wanted && !seen[test.ID] && (stopped || !test.conditional || built[test.File]) {
 			seen[test.ID], missing = true, append(missing, test.Case)
 		}

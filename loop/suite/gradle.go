@@ -77,7 +77,7 @@ func (gradleRunner) Jobs(site Site, request Request) ([]Job, error) {
 		return nil, nil
 	}
 	marker, script := "@"+rand.Text()+" ", filepath.Join(request.Scratch, "truegreen.init.gradle")
-	if err := g.writePlan(script, marker, selection); err != nil {
+	if err := g.writePlan(script, marker, selection, request.Share); err != nil {
 		return nil, err
 	}
 	flags := []string{
@@ -108,7 +108,7 @@ func (gradleRunner) Jobs(site Site, request Request) ([]Job, error) {
 var gradlewCall = regexp.MustCompile(`(^|[;&|(\n])\s*(\w+=\w*\s+)*(sh\s+)?[\w./]*/gradlew +`)
 
 // writePlan writes the init script, and beside it what the script should do.
-func (g *gradle) writePlan(script, marker string, selection javaSelection) error {
+func (g *gradle) writePlan(script, marker string, selection javaSelection, share *Share) error {
 	var patterns map[string][]string
 	if selection != nil {
 		patterns = map[string][]string{}
@@ -122,7 +122,7 @@ func (g *gradle) writePlan(script, marker string, selection javaSelection) error
 			}
 		}
 	}
-	plan, err := json.Marshal(map[string]any{"marker": marker, "patterns": patterns})
+	plan, err := json.Marshal(map[string]any{"marker": marker, "patterns": patterns, "excluded": share.otherClasses()})
 	return errors.Join(err, os.WriteFile(script, gradleInit, 0o600), os.WriteFile(script+".json", plan, 0o600))
 }
 

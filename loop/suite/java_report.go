@@ -62,7 +62,7 @@ func newJavaReader(s javaSuite, request Request, selection javaSelection) *javaR
 		}
 		for _, test := range parseJava(file, s.read(file)).tests {
 			r.declared[s.id(module, test.class, test.method)], r.byMethod[test.method] = test, append(r.byMethod[test.method], test)
-			if !test.abstract && s.build.collects(file, test) && matchers[module](test.class, test.method) {
+			if !test.abstract && s.build.collects(file, test) && matchers[module](test.class, test.method) && request.Share.Has(javaPiece(test.class)) {
 				r.module(module).expected = append(r.module(module).expected, test)
 			}
 		}

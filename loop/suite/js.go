@@ -53,6 +53,7 @@ func (r jsRunner) Jobs(site Site, request Request) ([]Job, error) {
 	s.selectCompiled(files)
 	home, err := installHooks(request.Scratch, "js", map[string]any{
 		"files": files, "pattern": pattern, "nodeSwitches": nodeRunner.switches, "compiled": len(s.compiled()) > 0,
+		"share": request.Share.forHook(site, s.compiled()),
 	})
 	if err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func (r jsRunner) Jobs(site Site, request Request) ([]Job, error) {
 	}
 	// The shell extends these variables, since only it sees what the caller put in them.
 	script := `export PATH="$TRUEGREEN_HOOKS/bin:"` + Quote(s.binPath()) + `"$PATH" NODE_OPTIONS="$TRUEGREEN_PRELOAD ${NODE_OPTIONS:-}"` + "\n" + selection.shellScript(line)
-	return []Job{{Argv: []string{"sh", "-c", script}, Dir: site.folder(), Env: env, Reader: newEventReader(r.name, site, s, selection, home)}}, nil
+	return []Job{{Argv: []string{"sh", "-c", script}, Dir: site.folder(), Env: env, Reader: newEventReader(r.name, site, s, selection, home).sharing(request.Share)}}, nil
 }
 
 func (r jsRunner) Locate(site Site, file string, source []byte) []result.Case {

@@ -57,7 +57,11 @@ func (mavenRunner) Jobs(site Site, request Request) ([]Job, error) {
 	if request.addedCanaries() != nil {
 		properties = slices.Concat(properties, mavenStyleChecks)
 	}
-	if m.wrapped {
+	excludes, err := request.Share.surefireExcludes(request.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	if properties = slices.Concat(properties, excludes); m.wrapped {
 		// Maven takes system properties as its own, which reaches a wrapper script too.
 		job.Env = []string{"MAVEN_OPTS=" + strings.TrimSpace(site.variable("MAVEN_OPTS")+" "+strings.Join(properties, " "))}
 		job.Argv, job.Reader = []string{"sh", "-c", site.Run}, newMavenReader(m, request, nil)
@@ -70,7 +74,6 @@ func (mavenRunner) Jobs(site Site, request Request) ([]Job, error) {
 	args := slices.DeleteFunc(m.arguments(selection), func(arg string) bool {
 		return slices.Contains([]string{"-ff", "--fail-fast", "-fn", "--fail-never"}, arg)
 	})
-	var err error
 	job.Argv, err = m.argv(site, "Install Maven from https://maven.apache.org, and put it on PATH", slices.Concat([]string{"-B", "-fae"}, args, properties)...)
 	job.Reader = newMavenReader(m, request, selection)
 	return []Job{job}, err

@@ -89,6 +89,7 @@ func (r pythonRunner) Jobs(site Site, request Request) ([]Job, error) {
 	}
 	home, err := installHooks(request.Scratch, "python", map[string]any{
 		"root": site.Root, "origin": origin, "files": selection.forHook(site, pythonNamesToRun), "testSide": testSidePath,
+		"share": request.Share.forHook(site, nil),
 	})
 	if err != nil {
 		return nil, err
@@ -105,7 +106,7 @@ func (r pythonRunner) Jobs(site Site, request Request) ([]Job, error) {
 	line := pythonPathAssignment.ReplaceAllLiteralString(cmp.Or(site.Run, r.command(s)), `PYTHONPATH="$TRUEGREEN_HOOKS":`)
 	line = pythonDoctestModule.ReplaceAllLiteralString(line, "-m truegreen_unittest")
 	env := slices.Concat(s.variables(), r.activate(s, request.Scratch), []string{"TRUEGREEN_HOOKS=" + home, "TRUEGREEN_SPARED=" + strings.Join(spared, " ")})
-	return []Job{{Argv: []string{"sh", "-c", s.searchPaths() + "\n" + selection.shellScript(line)}, Dir: site.folder(), Env: env, Reader: newEventReader(r.name, site, s, selection, home)}}, nil
+	return []Job{{Argv: []string{"sh", "-c", s.searchPaths() + "\n" + selection.shellScript(line)}, Dir: site.folder(), Env: env, Reader: newEventReader(r.name, site, s, selection, home).sharing(request.Share)}}, nil
 }
 
 // pythonNamesToRun adds the test that each name may be a subtest of. The reporter

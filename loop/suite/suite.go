@@ -36,6 +36,8 @@ type Request struct {
 	Cases []result.Case
 	// Files are test files, relative to Root.
 	Files []string
+	// Share, which comes with neither, narrows the run to one shard's pieces.
+	Share *Share
 	// Scratch is a new, empty folder outside the project, for reports and reporters.
 	Scratch string
 	// Timeout is when the caller will stop the jobs.

@@ -13,7 +13,9 @@ const { now } = Date;
 
 /**
  * What to run. `files` maps an absolute path to the wanted names, or to null for all.
- * @type {{files: Record<string, string[] | null> | null, pattern: string, nodeSwitches: string, compiled: boolean}}
+ * `share` says which files are this shard's, and whether those that it does not name are.
+ * @type {{files: Record<string, string[] | null> | null, pattern: string, nodeSwitches: string, compiled: boolean,
+ *   share: {files: Record<string, boolean>, rest: boolean} | null}}
  */
 const request = JSON.parse(fs.readFileSync(path.join(__dirname, "request.json"), "utf8"));
 
@@ -102,7 +104,14 @@ function describe(error, depth = 0) {
 
 /** @param {string} file */
 function wanted(file) {
+  if (request.share) return request.share.files[file] ?? request.share.rest;
   return request.files === null || Object.hasOwn(request.files, file);
+}
+
+/** Is `wanted` for a file that a whole run would take, and tells of one that is left to another shard. @param {string} file */
+function takes(file) {
+  if (request.share && !wanted(file)) emit({ kind: "left", file });
+  return wanted(file);
 }
 
 /** Hides the hook from the processes that tests start, which may be runners themselves. */
@@ -114,4 +123,4 @@ function withdraw() {
   for (const name of ["TRUEGREEN_PRELOAD", "TRUEGREEN_HOOKS", "TRUEGREEN_TRIED", "npm_config_script_shell", "YARN_SCRIPT_SHELL"]) delete env[name];
 }
 
-module.exports = { TICK, request, emit, tick, announce, start, namer, describe, wanted, withdraw };
+module.exports = { TICK, request, emit, tick, announce, start, namer, describe, wanted, takes, withdraw };

@@ -2,10 +2,10 @@
 // Narrows the files that the project's own arguments and configuration select.
 "use strict";
 
-const { wanted } = require("./events.cjs");
+const { takes } = require("./events.cjs");
 
 module.exports = async (/** @type {string[]} */ paths) => {
-  const kept = paths.filter(wanted);
+  const kept = paths.filter(takes);
   // Jest 30 reads the strings, and earlier versions the objects.
   return { filtered: [...kept, ...kept.map((test) => ({ test }))] };
 };

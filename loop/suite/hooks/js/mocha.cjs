@@ -4,7 +4,7 @@
 
 const { spawnSync } = require("node:child_process");
 const path = require("node:path");
-const { request, emit, tick, start, namer, describe, withdraw } = require("./events.cjs");
+const { request, emit, tick, start, namer, describe, wanted, takes, withdraw } = require("./events.cjs");
 const { restore } = require("./flags.cjs");
 
 let started = false;
@@ -66,8 +66,15 @@ function noteLines(Mocha) {
   };
 }
 
-/** Names the tests, drops those that are not wanted, and turns bail off. @param {any} root */
-function select(root) {
+/** Applies the project's own --grep. @param {any} runner @param {any} test */
+function matches(runner, test) {
+  return runner._grep.test(test.fullTitle()) !== Boolean(runner._invert);
+}
+
+/** Names the tests, drops those that are not wanted, and turns bail off. @param {any} runner */
+function select(runner) {
+  const root = runner.suite;
+  const focused = request.share && root.hasOnly();
   /** @type {Map<any, {file: string, name: string, title: string, line?: number}>} */
   const known = new Map();
   /** @type {Record<string, ReturnType<typeof namer>>} */
@@ -79,6 +86,7 @@ function select(root) {
       const name = (namers[file] ??= namer())(test.titlePath());
       const names = request.files ? request.files[file] : null;
       known.set(test, { file, name, title: test.title, line: lines.get(test) });
+      if (request.share) return focused || !matches(runner, test) ? wanted(file) : takes(file);
       return names === null || names?.includes(name);
     });
     suite.suites.forEach(visit);
@@ -89,7 +97,7 @@ function select(root) {
 
 /** @param {any} runner */
 function listen(runner) {
-  const known = select(runner.suite);
+  const known = select(runner);
   /** @param {any} test @param {string} status */
   const report = (test, status, text = "") => {
     const identity = known.get(test.retriedTest?.() ?? test) ?? { file: test.file, name: test.titlePath().join(" > "), title: test.title };
@@ -98,7 +106,7 @@ function listen(runner) {
   };
   runner.on("start", () => {
     runner.suite.eachTest((/** @type {any} */ test) => {
-      if (runner._grep.test(test.fullTitle()) !== Boolean(runner._invert)) report(test, test.isPending() ? "skipped" : "not-run");
+      if (matches(runner, test)) report(test, test.isPending() ? "skipped" : "not-run");
     });
   });
   runner.on("pass", (/** @type {any} */ test) => report(test, test.currentRetry() > 0 ? "flaky" : "passed"));

@@ -3,11 +3,11 @@
 "use strict";
 
 const fs = require("node:fs");
-const { TICK, emit, describe, wanted } = require("./events.cjs");
+const { TICK, emit, describe, takes } = require("./events.cjs");
 
 function watch() {
   const file = fs.realpathSync(process.argv[1]);
-  if (!wanted(file)) process.exit(0);
+  if (!takes(file)) process.exit(0);
   process.execArgv.splice(process.execArgv.indexOf(__filename) - 1, 2);
   emit({ kind: "unit", file });
   // This tells the reporter whose events follow. They name only the file that called test().

@@ -17,8 +17,8 @@ function jest(args) {
   if (request.files) {
     args = without(args, ["--coverage", "--collectCoverage", "--no-coverage"]);
     added.push("--coverage=false");
-    if (!has(args, "--filter") && jestCanFilter()) added.push(`--filter=${path.join(__dirname, "jest-filter.cjs")}`);
   }
+  if ((request.files || request.share) && !has(args, "--filter") && jestCanFilter()) added.push(`--filter=${path.join(__dirname, "jest-filter.cjs")}`);
   if (request.pattern && !has(args, "-t", "--testNamePattern")) added.push(`--testNamePattern=${request.pattern}`);
   if (!has(args, "--reporters")) added.push("--reporters=default");
   return append(without(args, ["--passWithNoTests"]), ...added, `--reporters=${path.join(__dirname, "jest.cjs")}`);

@@ -2,7 +2,7 @@
 // The Vitest reporter. It reads the task tree, which versions 1 to 4 share.
 "use strict";
 
-const { emit, tick, namer, describe } = require("./events.cjs");
+const { request, emit, tick, namer, describe, takes } = require("./events.cjs");
 
 /** @param {any} error */
 function explain(error) {
@@ -57,6 +57,15 @@ module.exports = class {
       config.includeTaskLocation = true;
       config.snapshotOptions.updateSnapshot = "none";
     }
+    if (!request.share) return;
+    // Vitest's own --shard also drops files in the sequencer. A filter would match parts of paths.
+    const { sequence } = vitest.config;
+    sequence.sequencer = class extends sequence.sequencer {
+      /** @param {any[]} specs */
+      sort(specs) {
+        return super.sort(specs.filter((spec) => takes(spec.moduleId ?? spec[1])));
+      }
+    };
   }
 
   /** @param {any} module */

@@ -23,6 +23,8 @@ ROOT: str = REQUEST["root"]
 FILES: dict[str, set[str] | None] | None = REQUEST["files"] and {
     file: names and set(names) for file, names in REQUEST["files"].items()
 }
+# Says which tests and files are this shard's, and whether all else is.
+SHARE = REQUEST["share"]
 
 _events = os.open(os.path.join(HOME, "events.jsonl"), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
 _terminal = os.dup(2)
@@ -61,7 +63,17 @@ def tick() -> None:
         write(_terminal, TICK)
 
 
+def in_share(file: str, name: str) -> bool:
+    top = re.split(r"[:\[ ]", name)[0]
+    own = SHARE["tests"].get(file, {}).get(top, SHARE["files"].get(file, SHARE["rest"]))
+    if not own:
+        emit("left", file=file, name=top)
+    return bool(own)
+
+
 def wanted(file: str, name: str) -> bool:
+    if SHARE is not None:
+        return in_share(file, name)
     if FILES is None:
         return True
     names = FILES.get(file, set())

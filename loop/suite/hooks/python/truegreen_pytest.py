@@ -9,7 +9,7 @@ from typing import Any, Iterator
 
 import pytest
 from _pytest.assertion import rewrite
-from truegreen_events import FILES, Subtests, emit, start, steady, tick, wanted
+from truegreen_events import FILES, SHARE, Subtests, emit, start, steady, tick, wanted
 
 # What would end the run early, wait for a person, or rewrite expectations.
 OVERRIDES = {
@@ -161,7 +161,7 @@ class Collector:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        if FILES is not None:
+        if FILES is not None or SHARE is not None:
             items[:] = [item for item in items if wanted(path_of(item), identify(item)["name"])]
 
     def pytest_collection_finish(self, session: Any) -> None:
@@ -220,5 +220,7 @@ class Reporter:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_sessionfinish(self, session: Any) -> Iterator[None]:
         yield
+        if SHARE is not None and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK  # Other shards may have them all, and a wrapper would hide the code.
         emit("end")
         emit("exit", code=int(session.exitstatus))
