@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// runsWithLogs is how many of a repository's newest runs keep their logs. Journals, reports and patches stay.
+// runsWithLogs is how many of a repository's newest runs keep their logs. Journals, reports and patches stay until a sweep.
 const runsWithLogs = 50
 
 func (s Store) prune() {

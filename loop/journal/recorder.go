@@ -49,6 +49,7 @@ func (s Store) Begin(start Start) (*Recorder, error) {
 	}
 	recorder.Record(Event{Start: &start})
 	s.prune()
+	s.sweep()
 	return recorder, recorder.err
 }
 

@@ -42,8 +42,10 @@ func inCache(args ...string) []string {
 }
 
 // admin is the worktree's folder in the user's git directory.
-func (w *Workspace) admin() string {
-	return filepath.Join(w.common, "worktrees", "truegreen-"+digest(w.slot.dir)[:8]+"-"+w.options.Role)
+func (w *Workspace) admin() string { return adminFolder(w.common, w.slot.dir, w.options.Role) }
+
+func adminFolder(common, slot, role string) string {
+	return filepath.Join(common, "worktrees", "truegreen-"+digest(slot)[:8]+"-"+role)
 }
 
 // git runs in the worktree with the given index, and does not rely on its .git file.
