@@ -88,7 +88,7 @@ func pickScenarios(in layers.Checkout, check layers.Check, request suite.Request
 	}
 	for _, file := range in.Files {
 		named := slices.Contains(asked, file)
-		if !named && (len(asked) > 0 || !check.Picks(file)) {
+		if !named && (len(asked) > 0 || !check.Picks(file) || !request.Share.Has(suite.Piece{Unit: file})) {
 			continue
 		}
 		path := filepath.Join(in.Root, file)

@@ -29,6 +29,8 @@ type scope struct {
 	asked journal.Scope
 	// selected is nil for the whole layer, and for a case that only a run can find.
 	selected selection
+	// shard is true for a shard's selection, which may hold no case.
+	shard bool
 }
 
 func (p Project) resolveScope(s setup, target Target) (scope, error) {
@@ -197,7 +199,7 @@ func (s scope) narrow(gate result.Gate) (result.Gate, error) {
 	if s.asked.Case != "" && selected == nil {
 		selected = selectCases(named(gate.Cases(), s.asked.Case))
 	}
-	if selected == nil {
+	if selected == nil || s.shard {
 		return gate, nil
 	}
 	var narrowed result.Gate

@@ -17,6 +17,8 @@ type selection map[string]part
 type part struct {
 	files []string
 	cases []result.Case
+	// share, in place of those, is one shard's part.
+	share *suite.Share
 }
 
 // selectCases selects just those cases. A fault of a whole check, or a case that fails only among the others, selects its check.
@@ -90,7 +92,7 @@ func (r *run) gate(ctx context.Context, at place, layer layers.Layer, selected s
 		if !ok && !gate.Whole {
 			continue
 		}
-		var request suite.Request
+		request := suite.Request{Share: wanted.share}
 		if !slices.Contains(r.indivisible, check.Name) {
 			request.Files, request.Cases = wanted.files, check.Own(wanted.cases)
 		}
@@ -102,7 +104,9 @@ func (r *run) gate(ctx context.Context, at place, layer layers.Layer, selected s
 		if err != nil {
 			return gate, err
 		}
-		measured.Cases = wanted.pick(measured.Cases)
+		if measured.Cases = wanted.pick(measured.Cases); wanted.share != nil {
+			measured.Cases = withoutOthers(measured, wanted.share)
+		}
 		gate.Checks = append(gate.Checks, measured)
 	}
 	if gate.Whole {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -19,6 +20,7 @@ type app struct {
 	stdout, stderr io.Writer
 	args           []string
 	json, detach   bool
+	exports        exports
 	// parsed is true once the command line is known to be well formed.
 	parsed bool
 	// tellID is nil unless this process is the detached half of a --detach.
@@ -114,8 +116,17 @@ func (a *app) print(value any, draw func(report.Terminal)) error {
 }
 
 func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	content := out.Bytes()
+	if report.UnderActions() { // This can only be in a string, where the escape means the same.
+		content = bytes.ReplaceAll(content, []byte("##["), []byte(`##\u005b`))
+	}
+	_, err := a.stdout.Write(content)
+	return err
 }

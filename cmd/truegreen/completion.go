@@ -114,5 +114,6 @@ func flagCompletion(flag string) cobra.CompletionFunc {
 	return map[string]cobra.CompletionFunc{
 		"layer": offering(layerNames), "case": offering(caseIDs), "tag": offering(tagNames), "base": offering(refNames),
 		"run": offering(runsThat(hasFindings)), "agent": agentNames, "file": anyFile, "scheduler": oneOf("cron", "systemd", "launchd"),
+		"timings": anyFile, "save-timings": anyFile, "out": anyFile, "junit": anyFile, "sarif": anyFile,
 	}[flag]
 }

@@ -50,6 +50,10 @@ truegreen layers --json`,
 	"climb": `
 truegreen climb
 truegreen climb --repeat 3   # run each case three times`,
+	"merge": `
+truegreen merge shards                                 # every shard in a folder
+truegreen merge shards --save-timings timings.json --junit junit.xml --github
+truegreen merge 1.json 2.json --stale                  # although your files have moved on`,
 	"loops show": `
 truegreen loops show go-suite-green`,
 	"loops add": `
@@ -73,7 +77,8 @@ truegreen runs --limit 5
 truegreen runs --json`,
 	"show": `
 truegreen show
-truegreen show 4f2a --json   # the start or end of an id is enough`,
+truegreen show 4f2a --json   # the start or end of an id is enough
+truegreen show 4f2a --junit junit.xml --sarif truegreen.sarif`,
 	"watch": `
 truegreen fix --detach && truegreen watch   # Ctrl+C stops only the watching
 truegreen watch 4f2a`,
@@ -92,6 +97,9 @@ truegreen dismiss 9c1e07b3`,
 	"discard": `
 truegreen discard
 truegreen discard 4f2a`,
+	"clean": `
+truegreen clean --dry-run
+truegreen clean --keep 10 --json   # with a shorter history`,
 	"flakes": `
 truegreen flakes
 truegreen flakes chat --limit 20   # in the layer's last 20 runs`,

@@ -56,10 +56,11 @@ func addRepeatFlags(cmd *cobra.Command) func() (loop.Repeat, error) {
 func (a *app) gateCommand() *cobra.Command {
 	var target loop.Target
 	cmd := &cobra.Command{
-		Use:     "gate [LAYER]",
-		Short:   "Run a layer in your checkout",
-		Example: "  truegreen gate\n  truegreen gate ci --failed\n  truegreen gate --file price.go\n  truegreen gate chat --tag regression --repeat 5 --pass-rate 0.8",
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "gate [LAYER]",
+		Short: "Run a layer in your checkout",
+		Example: "  truegreen gate\n  truegreen gate ci --failed\n  truegreen gate --file price.go\n  truegreen gate chat --tag regression --repeat 5 --pass-rate 0.8" +
+			"\n  truegreen gate ci --shard 2/4 --timings timings.json --out shards/2.json\n  truegreen gate --junit junit.xml --github",
+		Args: cobra.MaximumNArgs(1),
 	}
 	addScopeFlags(cmd, &target)
 	cmd.Flags().BoolVar(&target.Failed, "failed", false, "only the cases that were red last time")
@@ -67,11 +68,18 @@ func (a *app) gateCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("failed", "file")
 	cmd.MarkFlagsMutuallyExclusive("failed", "tag")
 	repeatAsked := addRepeatFlags(cmd)
+	shard := addShardFlags(a.exporting(cmd))
 	return a.runsJob(cmd, func(ctx context.Context, project loop.Project, args []string) (loop.Job, error) {
 		target.Layer = first(args)
 		repeat, err := repeatAsked()
-		if err != nil {
+		switch {
+		case err != nil:
 			return loop.Job{}, err
+		case shard.Shard != "":
+			shard.Layer, shard.Repeat = target.Layer, repeat
+			return project.Shard(ctx, *shard)
+		case shard.Timings+shard.Out != "":
+			return loop.Job{}, loop.Usagef("--timings and --out belong to a shard; add --shard I/N, or leave them out")
 		}
 		return project.Gate(ctx, target, repeat)
 	})
@@ -80,7 +88,7 @@ func (a *app) gateCommand() *cobra.Command {
 func (a *app) climbCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "climb", Short: "Run the layers in order, until the first that fails", Args: cobra.NoArgs}
 	repeatAsked := addRepeatFlags(cmd)
-	return a.runsJob(cmd, func(ctx context.Context, project loop.Project, _ []string) (loop.Job, error) {
+	return a.runsJob(a.exporting(cmd), func(ctx context.Context, project loop.Project, _ []string) (loop.Job, error) {
 		repeat, err := repeatAsked()
 		if err != nil {
 			return loop.Job{}, err

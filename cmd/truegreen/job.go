@@ -98,8 +98,5 @@ func (a *app) follow(ctx context.Context, project loop.Project, id string) error
 	} else if err != nil {
 		return err
 	}
-	if err := a.print(report.DocumentOf(run), func(t report.Terminal) { t.Summary(run) }); err != nil {
-		return err
-	}
-	return exitStatus(run.Outcome.ExitCode())
+	return a.conclude(run, run.Outcome.ExitCode(), func(t report.Terminal) { t.Summary(run) })
 }

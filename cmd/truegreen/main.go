@@ -12,6 +12,7 @@ import (
 
 	"truegreen/loop"
 	"truegreen/loop/journal"
+	"truegreen/loop/report"
 	"truegreen/loop/result"
 )
 
@@ -62,7 +63,7 @@ func (a *app) exitCode(err error) int {
 	case errors.As(err, new(loop.UsageError)) || !a.parsed:
 		said, code = failure{Error: said.Error, Code: "usage"}, exitUsage
 	}
-	_, _ = fmt.Fprintln(a.stderr, "truegreen:", err)
+	_, _ = fmt.Fprintln(a.stderr, report.Inert("truegreen: "+err.Error()))
 	if !a.parsed {
 		_, _ = fmt.Fprintln(a.stderr, "Run `truegreen --help` for usage.")
 	}

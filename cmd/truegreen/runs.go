@@ -85,15 +85,15 @@ func (a *app) runsCommand() *cobra.Command {
 }
 
 func (a *app) showCommand() *cobra.Command {
-	return runCommand("show", "Show a run; the latest by default", "yet", nil, func(_ context.Context, _ loop.Project, run journal.Run) error {
-		return a.print(report.DocumentOf(run), func(t report.Terminal) { t.Show(run) })
-	})
+	return a.exporting(runCommand("show", "Show a run; the latest by default", "yet", nil, func(_ context.Context, _ loop.Project, run journal.Run) error {
+		return a.conclude(run, 0, func(t report.Terminal) { t.Show(run) })
+	}))
 }
 
 func (a *app) watchCommand() *cobra.Command {
-	return runCommand("watch", "Follow a run to its end, and exit as it does", "yet", nil, func(ctx context.Context, project loop.Project, run journal.Run) error {
+	return a.exporting(runCommand("watch", "Follow a run to its end, and exit as it does", "yet", nil, func(ctx context.Context, project loop.Project, run journal.Run) error {
 		return a.follow(ctx, project, run.ID)
-	})
+	}))
 }
 
 func (a *app) cancelCommand() *cobra.Command {

@@ -22,12 +22,12 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "verify [REF]",
 		Short:   "Judge your working tree against HEAD, or a branch against its merge base",
-		Example: "  truegreen verify\n  truegreen verify --base origin/main HEAD",
+		Example: "  truegreen verify\n  truegreen verify --base origin/main HEAD\n  truegreen verify --base origin/main HEAD --github --sarif truegreen.sarif",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().StringVar(&request.Base, "base", "", "the `ref` that the work branched from")
 	cmd.Flags().StringVar(&request.Layer, "layer", "", "run only the layer with this `name`")
-	return a.runsJob(cmd, func(ctx context.Context, project loop.Project, args []string) (loop.Job, error) {
+	return a.runsJob(a.exporting(cmd), func(ctx context.Context, project loop.Project, args []string) (loop.Job, error) {
 		request.Ref = first(args)
 		return project.Verify(ctx, request)
 	})

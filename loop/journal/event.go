@@ -89,6 +89,8 @@ type Start struct {
 	Budget   Budget   `json:"budget,omitzero"`
 	// Claim is the last message of the agent whose work a Verify judges, where a hook passed it on.
 	Claim string `json:"claim,omitempty"`
+	// Shards is how many shards a gate was merged from.
+	Shards int `json:"shards,omitempty"`
 	// Follows is the id of the run whose change this one judges again, or goes on from.
 	Follows string `json:"follows,omitempty"`
 	// Seal is the hash of a key that only the run's own process knows. An agent
@@ -114,6 +116,8 @@ type Scope struct {
 	File   string `json:"file,omitempty"`
 	Case   string `json:"case,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
+	// Shard is "I/N".
+	Shard string `json:"shard,omitempty"`
 	// Tag lists tags, with commas between, that a scenario must all have.
 	Tag string `json:"tag,omitempty"`
 	// Suite and Dir narrow a named loop to the tests of one stack, and of one folder.

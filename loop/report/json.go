@@ -17,6 +17,7 @@ type Entry struct {
 	Kind    journal.Kind       `json:"kind"`
 	Layers  []string           `json:"layers"`
 	Scope   journal.Scope      `json:"scope,omitzero"`
+	Shards  int                `json:"shards,omitempty"`
 	Started time.Time          `json:"started"`
 	Seconds float64            `json:"seconds"`
 	Report  string             `json:"report"`
@@ -81,7 +82,7 @@ type Trees struct {
 func EntryOf(run journal.Run) Entry {
 	entry := Entry{
 		ID: run.ID, Outcome: run.Outcome, Reason: run.Reason, Running: run.Running, Kind: run.Kind, Layers: orEmpty(run.Layers), Scope: run.Scope,
-		Started: run.Started, Seconds: run.Updated.Sub(run.Started).Seconds(), Report: run.ReportPath(), Settled: run.Settled,
+		Shards: run.Shards, Started: run.Started, Seconds: run.Updated.Sub(run.Started).Seconds(), Report: run.ReportPath(), Settled: run.Settled,
 		LoopName: run.Loop, Scheduled: run.Scheduled, Usage: run.Spent(),
 	}
 	if run.Kind.IsLoop() {

@@ -87,6 +87,9 @@ func Markdown(run journal.Run) []byte {
 func (p *page) summary(run journal.Run) {
 	p.fact("Run", Code(run.ID)+", "+prose(subject(run)))
 	p.fact("Started", run.Started.Format(time.RFC3339)+", and took "+span(run.Updated.Sub(run.Started).Seconds()))
+	if run.Shards > 0 {
+		p.fact("Merged from", result.Plural(run.Shards, "shard", "shards"))
+	}
 	p.fact("Agent", codeOrNothing(run.Agent))
 	p.fact("Counters", Counters(run))
 	p.fact("Budget", Budget(run.Budget))

@@ -60,7 +60,7 @@ func (t Terminal) paint(c colour, text string) string {
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
 }
 
-func (t Terminal) line(parts ...string) { _, _ = fmt.Fprintln(t.out, strings.Join(parts, "")) }
+func (t Terminal) line(parts ...string) { _, _ = fmt.Fprintln(t.out, Inert(strings.Join(parts, ""))) }
 
 func (t Terminal) fact(label, value string) {
 	if value != "" {

@@ -105,6 +105,9 @@ func subject(run journal.Run) string {
 	if run.Scope.Tag != "" {
 		text += ", tag " + run.Scope.Tag
 	}
+	if run.Scope.Shard != "" {
+		text += ", shard " + run.Scope.Shard
+	}
 	if run.Scope.Failed {
 		text += ", last failures"
 	}
