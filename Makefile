@@ -1,6 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
 TOOLS := $(or $(TRUEGREEN_TOOLS),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/truegreen-dev)
+DIST ?= dist
 TRUEGREEN := bin/truegreen
 INSTALLERS := $(filter-out %/lib.sh,$(wildcard scripts/tools/*.sh))
 LIVE_INSTALLERS := $(wildcard scripts/tools/live/*.sh)
@@ -11,12 +12,16 @@ export MODULE FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
 # $(call flag,VALUE,FLAG) gives the flag, unless the value is empty or says no.
 flag = $(if $(filter-out 0 false no,$(1)),$(2))
 
-.PHONY: build demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
+.PHONY: build dist demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
 	bench-mutants screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
 
 build:
 	@scripts/need-toolchain
 	go build -ldflags '-X main.version=$(VERSION)' -o $(TRUEGREEN) ./cmd/truegreen
+
+dist:
+	@scripts/need-toolchain
+	@scripts/dist "$(VERSION)" "$(DIST)"
 
 demo: build
 	@scripts/demo "$(CURDIR)/$(TRUEGREEN)"
