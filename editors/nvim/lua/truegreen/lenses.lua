@@ -11,4 +11,18 @@ function M.unblock()
   end
 end
 
+--- To show a lens above a first line, Neovim 0.12 scrolls the current window in the middle of a redraw, whichever window
+--- the lens is in. A view would then show some rows twice, and others not at all.
+function M.steady_views()
+  vim.api.nvim_set_decoration_provider(vim.api.nvim_create_namespace("truegreen.lenses"), {
+    on_win = function(_, window, buffer)
+      local view = window == vim.api.nvim_get_current_win() and vim.b[buffer].truegreen_client and not vim.wo[window].diff
+      if view and vim.fn.winsaveview().topfill > 0 then
+        vim.fn.winrestview({ topfill = 0 })
+      end
+      return false
+    end,
+  })
+end
+
 return M

@@ -71,6 +71,10 @@ function M.tests(client)
     local summary = status and status.state ~= "none" and { status.icon .. " " .. status.text, status.highlight }
     return { { " Tests  ", "TruegreenTitle" }, summary or nil }
   end
+  local file = vim.api.nvim_buf_get_name(0)
+  function view.start(row)
+    return row.kind == "file" and row.location ~= nil and vim.uri_to_fname(row.location.uri) == file
+  end
   function view.resolve(row)
     table.insert(model.wanted.tests.expand, row.id)
     model:fetch("tests")

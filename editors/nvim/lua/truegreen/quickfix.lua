@@ -1,6 +1,7 @@
 --- Keeps a quickfix list of the server's errors and warnings.
 local messages = require("truegreen.messages")
 local text = require("truegreen.text")
+local windows = require("truegreen.windows")
 
 local M = {}
 
@@ -50,8 +51,9 @@ function M.open(client)
   local again = vim.fn.getqflist({ title = 0 }).title == title
   vim.fn.setqflist({}, again and "r" or " ", { title = title, items = entries })
   follow(vim.fn.getqflist({ id = 0 }).id, client.id)
-  require("truegreen.windows").leave_views()
+  windows.leave_views()
   vim.cmd("botright copen")
+  windows.set(0, { wrap = false })
 end
 
 return M

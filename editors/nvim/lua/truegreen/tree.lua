@@ -2,6 +2,7 @@
 local actions = require("truegreen.actions")
 local details = require("truegreen.details")
 local look = require("truegreen.look")
+local messages = require("truegreen.messages")
 local text = require("truegreen.text")
 local windows = require("truegreen.windows")
 
@@ -22,10 +23,12 @@ local M = {}
 ---@field resolve? fun(row: truegreen.Row) Asks for a row's children.
 ---@field done? fun(action: truegreen.Action, run?: string) Hears of an action, with its run if it worked.
 ---@field close? fun()
+---@field start? fun(row: truegreen.Row): boolean Picks the row that the cursor begins on, which is unfolded.
 
 ---@class truegreen.Line
 ---@field row truegreen.Row
 ---@field parent? truegreen.Line
+---@field number integer
 
 ---@class truegreen.Tree
 ---@field buffer integer
@@ -42,6 +45,16 @@ Tree.__index = Tree
 ---@return boolean
 local function branches(row)
   return #row.children > 0 or row.unresolved == true
+end
+
+--- Splits off a file's folder or a test's class, which would fill a narrow window before the name begins.
+---@param row truegreen.Row
+---@return string name
+---@return string? qualifier
+local function own_name(row)
+  local pattern = ({ file = "^(.+)/([^/]+)$", case = "^([%w_$.:]-)[.:]+([%a_][%w_]*)$" })[row.kind]
+  local qualifier, name = row.label:match(pattern or "^$")
+  return name or row.label, name and qualifier
 end
 
 ---@private
@@ -63,9 +76,10 @@ function Tree:chunks(row, depth)
     local icon = look.icon(self.model:shown(row.state))
     table.insert(chunks, { icon[1] .. " ", row.stale and "TruegreenDim" or icon[2] })
   end
-  table.insert(chunks, { text.line(row.label) })
-  if row.description then
-    table.insert(chunks, { "  " .. text.line(row.description), "TruegreenDim" })
+  local label, qualifier = own_name(row)
+  table.insert(chunks, { text.line(label) })
+  for _, dimmed in ipairs({ row.description or false, qualifier or false }) do
+    chunks[#chunks + 1] = dimmed and { "  " .. text.line(dimmed), "TruegreenDim" } or nil
   end
   return chunks
 end
@@ -73,9 +87,13 @@ end
 --- Draws the rows again, and keeps the cursor on its row.
 function Tree:draw()
   local before, lines, drawn, cursor = self:line(), {}, {}, nil
+  local start = #self.lines == 0 and self.view.start or nil
   local function add(rows, parent, depth)
     for _, row in ipairs(rows) do
-      local line = { row = row, parent = parent }
+      local line = { row = row, parent = parent, number = #lines + 1 }
+      if start and start(row) then
+        start, before, self.unfolded[row.id] = nil, line, true
+      end
       table.insert(lines, line)
       table.insert(drawn, self:chunks(row, depth))
       cursor = before and before.row.id == row.id and #lines or cursor
@@ -139,6 +157,7 @@ function Tree:help()
     { "Enter", "Open the row, or go to its place" },
     { "Tab", "Fold or unfold" },
     { "i", "Go to its place" },
+    { "]d [d", "Go to the next or previous failure" },
     { "K", "Show the details" },
     { "o", "Show its run's output" },
     { "q", "Close" },
@@ -154,9 +173,7 @@ end
 function Tree:toggle(line)
   if not branches(line.row) and line.parent then
     line = line.parent
-    vim.api.nvim_win_set_cursor(self.window, { vim.iter(ipairs(self.lines)):find(function(_, other)
-      return other == line
-    end), 0 })
+    vim.api.nvim_win_set_cursor(self.window, { line.number, 0 })
   end
   self.unfolded[line.row.id] = not self:is_open(line.row)
   if line.row.unresolved then
@@ -205,8 +222,23 @@ function Tree:output(line)
   if client and line.row.run then
     require("truegreen.output").open(client, line.row.run)
   else
-    require("truegreen.messages").tell("no run has measured this yet.")
+    messages.tell("no run has measured this yet.")
   end
+end
+
+--- Goes to the next row that is red, passing over those whose red children are in view.
+---@private
+---@param step 1|-1
+function Tree:seek(step)
+  local from = vim.api.nvim_win_get_cursor(self.window)[1]
+  for distance = 1, #self.lines do
+    local line = self.lines[(from + distance * step - 1) % #self.lines + 1]
+    local red = line.row.state == "failed" or line.row.state == "error"
+    if red and (line.row.failure or line.row.kind == "run" or not (branches(line.row) and self:is_open(line.row))) then
+      return vim.api.nvim_win_set_cursor(self.window, { line.number, 0 })
+    end
+  end
+  messages.tell("nothing has failed here.")
 end
 
 --- Maps the keys that do not need the cursor to be in the tree.
@@ -232,6 +264,11 @@ function Tree:listen()
       if line then
         self[move](self, line)
       end
+    end)
+  end
+  for key, step in pairs({ ["]d"] = 1, ["[d"] = -1 }) do
+    windows.map(self.buffer, key, "Truegreen: another failure", function()
+      self:seek(step)
     end)
   end
   self:map(self.buffer)

@@ -49,6 +49,7 @@ end
 ---@param place { split: "above"|"below"|"right", width?: integer, height?: integer }
 ---@return integer window
 function M.split(buffer, place)
+  require("truegreen.lenses").steady_views()
   local window = vim.api.nvim_open_win(buffer, true, vim.tbl_extend("force", place, { win = -1 }))
   M.set(window, vim.tbl_extend("force", plain, { winfixwidth = place.width ~= nil, winfixheight = place.height ~= nil }))
   return window
