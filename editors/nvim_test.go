@@ -130,6 +130,36 @@ func TestNeovimRearmsALoop(t *testing.T) {
 `), "cap.lua", pathWithCommand(t))
 }
 
+// scale is green, and has few mutants, each of which costs a build.
+const scale = `
+-- go.mod --
+module scale
+
+go 1.22
+-- scale.go --
+package scale
+
+func Heavy(weight, limit int) bool {
+	return weight > limit
+}
+-- scale_test.go --
+package scale
+
+import "testing"
+
+func TestHeavy(t *testing.T) {
+	if !Heavy(9, 5) || Heavy(1, 5) {
+		t.Fail()
+	}
+}
+`
+
+func TestNeovimFromAGapToAppliedTests(t *testing.T) {
+	t.Parallel()
+	const agent = `printf 'package scale\n\nimport "testing"\n\nfunc TestBound(t *testing.T) {\n\tif Heavy(5, 5) {\n\t\tt.Fail()\n\t}\n}\n' >bound_test.go`
+	neovim(t, testenv.Repository(t, scale+lsptest.WithAgent(agent)), "grow.lua", pathWithCommand(t))
+}
+
 func TestNeovimFromRedToAnAppliedFix(t *testing.T) {
 	t.Parallel()
 	dir := testenv.Repository(t, project)

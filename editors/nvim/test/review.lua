@@ -17,8 +17,22 @@ user.sees_diff("total > 50", "total >= 50")
 user.press("q")
 user.sees_text("total > 60")
 
--- Other typing is merged, and what was not tested is not green.
+-- A key that is pressed while the edit is on its way keeps it from every file.
 vim.cmd.undo()
+local handlers = vim.lsp.get_clients({ name = "truegreen" })[1].handlers
+local apply = handlers["workspace/applyEdit"]
+handlers["workspace/applyEdit"] = function(...)
+  handlers["workspace/applyEdit"] = apply
+  vim.fn.append(0, "// Late.")
+  return apply(...)
+end
+vim.cmd("Truegreen apply")
+user.sees_message("price.go has changed meanwhile")
+user.sees_text("total > 50")
+assert(#vim.fn.getbufinfo({ bufmodified = 1 }) == 1, "a part of the fix was applied")
+vim.cmd("1delete")
+
+-- Other typing is merged, and what was not tested is not green.
 user.press("Go// Mine.<Esc>:Truegreen diff<CR>")
 user.sees_keys("A apply")
 user.press("A")

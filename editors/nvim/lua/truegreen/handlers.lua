@@ -30,6 +30,10 @@ return {
     return coroutine.yield()
   end,
 
+  ["workspace/applyEdit"] = function(_, params)
+    return require("truegreen.edits").apply(params.edit)
+  end,
+
   ["window/showMessage"] = function(_, params)
     require("truegreen.messages").show(params)
   end,

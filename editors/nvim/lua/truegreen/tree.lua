@@ -87,6 +87,9 @@ end
 --- Draws the rows again, and keeps the cursor on its row.
 function Tree:draw()
   local before, lines, drawn, cursor = self:line(), {}, {}, nil
+  if before and before.number == 1 then
+    before = nil -- The top is where a new run appears.
+  end
   local start = #self.lines == 0 and self.view.start or nil
   local function add(rows, parent, depth)
     for _, row in ipairs(rows) do

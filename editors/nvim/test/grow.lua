@@ -1,0 +1,27 @@
+local user = require("user")
+
+-- A gap is found with no agent, and its row leads to its line.
+user.open("scale.go")
+vim.cmd("Truegreen gaps")
+user.sees_diagnostics("4 HINT: no test notices `>` becoming `>=`")
+vim.cmd("Truegreen runs")
+user.goes_to("no test notices")
+user.press("<CR>")
+assert(vim.fn.expand("%:t") == "scale.go" and vim.fn.line(".") == 4, "Enter did not go to the gap")
+
+-- A test is grown from that row, read and applied.
+vim.cmd("Truegreen runs")
+user.sees_keys("+ grow")
+user.press("+")
+user.sees_status("● verified new tests available")
+user.sees_text("TestBound")
+vim.cmd("Truegreen diff")
+user.sees_diff("", "func TestBound")
+user.sees_text("bound_test.go  added")
+vim.cmd("Truegreen apply")
+user.sees_message("Applied the verified new tests to bound_test.go")
+user.sees_text("func TestBound")
+assert(vim.fn.filereadable("bound_test.go") == 0, "the new file was written before it was saved")
+vim.cmd("silent wall")
+user.sees_status("✓ 2 passed")
+user.sees_signs("5 ✓")
