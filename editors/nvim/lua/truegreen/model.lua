@@ -54,11 +54,17 @@ function Model:announce()
   vim.api.nvim_exec_autocmds("User", { pattern = "TruegreenChanged", modeline = false, data = { client_id = self.id } })
 end
 
---- Returns the state to draw. Nothing is green between an edit and the server's word on it.
+--- Is true between an edit and the server's word on it.
+---@return boolean
+function Model:in_doubt()
+  return self.confirmed ~= self.edits
+end
+
+--- Returns the state to draw, which is never green while there is doubt.
 ---@param state string
 ---@return string
 function Model:shown(state)
-  return look.is_green(state) and self.confirmed ~= self.edits and "stale" or state
+  return look.is_green(state) and self:in_doubt() and "stale" or state
 end
 
 ---@param params { views: string[], status: truegreen.Status }

@@ -116,11 +116,19 @@ end
 ---@param action { command: string, arguments?: any[] }
 ---@param on_done? fun(run?: string) Gets nil where the action has no run, failed or was declined.
 function M.execute(client, action, on_done)
-  M.request(client, "workspace/executeCommand", { command = action.command, arguments = action.arguments }, function(answer)
-    if on_done then
-      on_done(answer and answer.id)
-    end
-  end)
+  local function send()
+    M.request(client, "workspace/executeCommand", { command = action.command, arguments = action.arguments }, function(answer)
+      if on_done then
+        on_done(answer and answer.id)
+      end
+    end)
+  end
+  -- What is on offer depends on the last edit: an undo puts an applied fix back on offer.
+  if require("truegreen.model").of(client.id):in_doubt() then
+    M.request(client, "truegreen/idle", {}, send)
+  else
+    send()
+  end
 end
 
 return M
