@@ -7,13 +7,13 @@ INSTALLERS := $(filter-out %/lib.sh,$(wildcard scripts/tools/*.sh))
 LIVE_INSTALLERS := $(wildcard scripts/tools/live/*.sh)
 
 # These reach the command through the environment, so that each stays one word.
-export MODULE FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
+export ONLY MODULE FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
 
 # $(call flag,VALUE,FLAG) gives the flag, unless the value is empty or says no.
 flag = $(if $(filter-out 0 false no,$(1)),$(2))
 
 .PHONY: build dist demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
-	bench-mutants screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
+	bench bench-mutants screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
 
 build:
 	@scripts/need-toolchain
@@ -50,6 +50,9 @@ lint: tools
 
 vsix: build
 	editors/vscode/package.sh $(TRUEGREEN) bin/truegreen.vsix
+
+bench: build
+	@scripts/bench/all "$(CURDIR)/$(TRUEGREEN)" "$$ONLY"
 
 bench-mutants: build
 	@scripts/bench/mutants "$(CURDIR)/$(TRUEGREEN)" "$$MODULE" "$$FILE"
