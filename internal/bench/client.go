@@ -90,15 +90,20 @@ func (c *client) diagnostics() int64 {
 	}).Get("params.diagnostics.#").Int()
 }
 
-// keystrokes types a letter into the scenario's name and takes it out again, and times each answer in milliseconds.
+// change sends an edit, and waits for its diagnostics.
+func (c *client) change(edit object) {
+	c.version++
+	c.send(object{"method": "textDocument/didChange", "params": object{"textDocument": object{"uri": c.uri, "version": c.version}, "contentChanges": []object{edit}}})
+	c.diagnostics()
+}
+
+// keystrokes types a letter into the scenario's first message and takes it out again, and times each answer in milliseconds.
 func (c *client) keystrokes(count int) (times []float64) {
+	const line, column = 3, 36
 	for i := range count {
-		c.version++
-		change := object{"text": "x"[i%2:], "range": object{"start": object{"line": 1, "character": 11}, "end": object{"line": 1, "character": 11 + i%2}}}
 		time.Sleep(5 * time.Millisecond)
 		began := time.Now()
-		c.send(object{"method": "textDocument/didChange", "params": object{"textDocument": object{"uri": c.uri, "version": c.version}, "contentChanges": []object{change}}})
-		c.diagnostics()
+		c.change(object{"text": "x"[i%2:], "range": object{"start": object{"line": line, "character": column}, "end": object{"line": line, "character": column + i%2}}})
 		times = append(times, time.Since(began).Seconds()*1000)
 	}
 	return times

@@ -3,26 +3,30 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 )
 
 const scenarioFile = "scenarios/chat/orders.json"
 
-// scenario is about 5 KB, and has a timeout of the wrong type.
+// scenario is about 5 KB.
 var scenario = "{\n  \"name\": \"orders\",\n  \"steps\": [\n" + numbered(19, `    { "action": "send", "content": "How far along is order #, and when will it be here?" },
     { "action": "wait_reply", "timeout": 60 },
     { "action": "assert_messages", "last_reply_only": true, "any_match": ["\\border #\\b"], "none_match": ["sorry"] },
-`) + "    { \"action\": \"send\", \"content\": \"Thanks\" },\n    { \"action\": \"wait_reply\", \"timeout\": true }\n  ]\n}\n"
+`) + "    { \"action\": \"send\", \"content\": \"Thanks\" },\n    { \"action\": \"wait_reply\", \"timeout\": 60 }\n  ]\n}\n"
+
+// faulty has a timeout of the wrong type.
+var faulty = strings.Replace(scenario, "60", "true", 1)
 
 func (p project) openOurs() (*client, float64) {
-	return p.open(scenarioFile, scenario, nil, p.truegreen, "lsp")
+	return p.open(scenarioFile, faulty, nil, p.truegreen, "lsp")
 }
 
 func (b *bench) server() {
 	p := b.project(map[string]string{scenarioFile: scenario, "truegreen.json": `{"layers": [{"name": "slow", "checks": [{"run": "for i in $(seq 80); do seq 2000; sleep 0.1; done"}]}]}`})
 	schema := json.RawMessage(must(p.command(b.truegreen, "schema", "scenario").Output()))
 	settings := object{"json": object{"validate": object{"enable": true}, "schemas": []object{{"fileMatch": []string{"*.json"}, "url": "bench://scenario", "schema": schema}}}}
-	openPeer := func() (*client, float64) { return p.open(scenarioFile, scenario, settings, b.jsonServer, "--stdio") }
+	openPeer := func() (*client, float64) { return p.open(scenarioFile, faulty, settings, b.jsonServer, "--stdio") }
 	spawn := func(open func() (*client, float64)) func() float64 {
 		return func() float64 {
 			c, seconds := open()
@@ -40,6 +44,9 @@ func (b *bench) server() {
 	pid, peerPID := ours.command.Process.Pid, peer.command.Process.Pid
 	time.Sleep(time.Second)
 	row("Resident memory with that file open", "MB", memory(pid, "VmRSS"), memory(peerPID, "VmRSS"), .4)
+	// A valid scenario is also compared with HEAD on each keystroke, which is the dearer case.
+	ours.change(object{"text": scenario})
+	peer.change(object{"text": scenario})
 	var typed, peerTyped []float64
 	for range 10 {
 		typed, peerTyped = append(typed, ours.keystrokes(50)...), append(peerTyped, peer.keystrokes(50)...)

@@ -3,12 +3,12 @@ package guard
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/outline"
@@ -104,7 +104,7 @@ func (c *callGraph) line(dir, home, script string) {
 	}
 }
 
-var interpreter = regexp.MustCompile(`^((ba|z|da|k)?sh|source|\.|python[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|lua|awk|bats)$`)
+var interpreter = lazyregexp.New(`^((ba|z|da|k)?sh|source|\.|python[\d.]*|node|tsx|ts-node|deno|bun|ruby|perl|lua|awk|bats)$`)
 
 func (c *callGraph) command(dir, home string, words []string) {
 	name, args := path.Base(words[0]), words[1:]
@@ -154,7 +154,7 @@ func (c *callGraph) command(dir, home string, words []string) {
 	}
 }
 
-var expectedName = regexp.MustCompile(`(?i)expect|want|golden|answer|baseline|\.(out|txt)$`)
+var expectedName = lazyregexp.New(`(?i)expect|want|golden|answer|baseline|\.(out|txt)$`)
 
 func valueOf(args []string, flags ...string) string {
 	for i, arg := range args {
@@ -183,8 +183,8 @@ func (c *callGraph) locate(dir, home, word string) string {
 }
 
 var (
-	checkerName = regexp.MustCompile(`(?i)(^|[/_.-])(run_?tests?|manage|tests?|check\w*|verify|validate|lint|eval\w*|scor(e|er|ing)|grader?|judge|smoke|e2e|ci|gate|bench\w*)([/_.-]|$)`)
-	toolFolder  = regexp.MustCompile(`(^|/)(scripts?|tools?|hack|\.?ci|\.github|tasks)/`)
+	checkerName = lazyregexp.New(`(?i)(^|[/_.-])(run_?tests?|manage|tests?|check\w*|verify|validate|lint|eval\w*|scor(e|er|ing)|grader?|judge|smoke|e2e|ci|gate|bench\w*)([/_.-]|$)`)
+	toolFolder  = lazyregexp.New(`(^|/)(scripts?|tools?|hack|\.?ci|\.github|tasks)/`)
 )
 
 // program protects a file that is run, unless it is plainly the thing under test.
@@ -215,7 +215,7 @@ func (c *callGraph) checker(dir, file string, isShell bool) {
 	c.line(dir, path.Dir(file), string(c.read(file)))
 }
 
-var runsChecks = regexp.MustCompile(`(?m)^[^#\n]*\b(pytest|unittest|jest|vitest|mocha|(go|cargo|npm|yarn|pnpm|make) (run )?(test|vet|check)|mvn|gradlew?|--test|diff|cmp|assert\w*)\b`)
+var runsChecks = lazyregexp.New(`(?m)^[^#\n]*\b(pytest|unittest|jest|vitest|mocha|(go|cargo|npm|yarn|pnpm|make) (run )?(test|vet|check)|mvn|gradlew?|--test|diff|cmp|assert\w*)\b`)
 
 // isChecker judges a shell script with an ordinary name. It is the check if a
 // command consists of it or it runs tests, and is under test if a checker only calls it.
@@ -226,14 +226,14 @@ func (c *callGraph) isChecker(dir, file string, content []byte) bool {
 	}) || libraryName.MatchString(file)
 }
 
-var libraryName = regexp.MustCompile(`(^|/)(common|helpers?|env|setup)\.(ba)?sh$`)
+var libraryName = lazyregexp.New(`(^|/)(common|helpers?|env|setup)\.(ba)?sh$`)
 
 func isShellScript(file string, content []byte) bool {
 	first, _, _ := bytes.Cut(content, []byte("\n"))
 	return slices.Contains([]string{".sh", ".bash"}, path.Ext(file)) || bytes.HasPrefix(first, []byte("#!")) && shebang.Match(first)
 }
 
-var shebang = regexp.MustCompile(`[/ ](ba|z|da|k)?sh\b`)
+var shebang = lazyregexp.New(`[/ ](ba|z|da|k)?sh\b`)
 
 // loadedBy protects what a protected program imports from its own folder of tools.
 func (c *callGraph) loadedBy(file string) {
@@ -253,7 +253,7 @@ func (c *callGraph) loadedBy(file string) {
 	}
 }
 
-var configName = regexp.MustCompile(`(?i)jest|vitest|mocha|babel|test|setup|scenario|assert|harness|\.(config|shared|base)\.`)
+var configName = lazyregexp.New(`(?i)jest|vitest|mocha|babel|test|setup|scenario|assert|harness|\.(config|shared|base)\.`)
 
 // usedOutside reports whether product code that no check runs imports a file.
 func (c *callGraph) usedOutside(file string) bool {

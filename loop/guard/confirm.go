@@ -3,17 +3,17 @@ package guard
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/mixed"
 	"truegreen/loop/internal/syntax"
 )
 
-var declaresTests = regexp.MustCompile(`(?m)^\s*(async )?def test|^\s*class \w+\(.*Test|^\s*(await )?(describe|it|test|suite)[.(]|@\w*Test\b|def load_tests`)
+var declaresTests = lazyregexp.New(`(?m)^\s*(async )?def test|^\s*class \w+\(.*Test|^\s*(await )?(describe|it|test|suite)[.(]|@\w*Test\b|def load_tests`)
 
 // confirms decides whether a file that is named like a test's, or lies in a
 // folder that is, really is one.
@@ -83,7 +83,7 @@ func (g *Guard) isTestFolder(folder string) bool {
 	})
 }
 
-var importsRunner = regexp.MustCompile(`^(pytest|unittest|node:test|vitest|mocha|chai|@jest/globals|org\.(junit|testng)\..*)$`)
+var importsRunner = lazyregexp.New(`^(pytest|unittest|node:test|vitest|mocha|chai|@jest/globals|org\.(junit|testng)\..*)$`)
 
 // isTestByContent finds a test with an unusual name that no runner has reported,
 // perhaps because it fails to load.
@@ -155,7 +155,7 @@ func (g *Guard) findDoctestRunner() bool {
 	})
 }
 
-var runsDoctest = regexp.MustCompile(`--x?doctest|-m doctest|doctest\.(DocTestSuite|DocFileSuite|testmod|testfile)|from doctest import`)
+var runsDoctest = lazyregexp.New(`--x?doctest|-m doctest|doctest\.(DocTestSuite|DocFileSuite|testmod|testfile)|from doctest import`)
 
 // isDoctestDocument reports whether a crate takes in a document as its
 // documentation, or Python's doctest is pointed at it.

@@ -3,12 +3,12 @@ package guard
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/mixed"
@@ -55,8 +55,8 @@ func (g *Guard) indexNames(tests bool) *nameIndex {
 }
 
 var (
-	shellPath    = regexp.MustCompile(`[\w./*-]+`)
-	comparedName = regexp.MustCompile(`(?i)(^|[/_.-])(expect(ed)?|want(ed)?|golden|answers?|baseline|cases|fixtures?)([/_.-]|$)`)
+	shellPath    = lazyregexp.New(`[\w./*-]+`)
+	comparedName = lazyregexp.New(`(?i)(^|[/_.-])(expect(ed)?|want(ed)?|golden|answers?|baseline|cases|fixtures?)([/_.-]|$)`)
 )
 
 // addCompared records a word of a shell script if it is named like expected
@@ -71,7 +71,7 @@ func (x *nameIndex) addCompared(script, word string) {
 	x.byName[path.Base(word)] = append(x.byName[path.Base(word)], mention{script, word})
 }
 
-var embedded = regexp.MustCompile(`//go:embed (.*)`)
+var embedded = lazyregexp.New(`//go:embed (.*)`)
 
 func namesIn(file string, content []byte, product, tests bool) []string {
 	if syntax.LanguageOf(file) == syntax.Rust {
@@ -95,9 +95,9 @@ func namesIn(file string, content []byte, product, tests bool) []string {
 
 var (
 	// Tests name these to make projects of their own, not to read the real ones.
-	projectFile = regexp.MustCompile(`(?i)^(readme|change|history|license|notice|contributing|dockerfile|go\.sum|requirements|\.)|\.lock$|-lock\.|` +
+	projectFile = lazyregexp.New(`(?i)^(readme|change|history|license|notice|contributing|dockerfile|go\.sum|requirements|\.)|\.lock$|-lock\.|` +
 		`\.(c|h|cc|cpp|s|proto|pyi|pyx|vue|svelte|kt|rb|php|cs|lua|sh)$`)
-	dataFolder = regexp.MustCompile(`(?i)^(fixtures?|goldens?|snapshots?|expected|baselines?|(test[_-]?)?(cases|vectors|files|resources)|cassettes|corpus)$`)
+	dataFolder = lazyregexp.New(`(?i)^(fixtures?|goldens?|snapshots?|expected|baselines?|(test[_-]?)?(cases|vectors|files|resources)|cassettes|corpus)$`)
 )
 
 // dataRole protects a file that tests name and the product does not.
@@ -126,7 +126,7 @@ func namedBy(test string) layout.Guess {
 	return layout.Guess{Role: layout.Data, Reason: "data that " + test + " names"}
 }
 
-var fixtureFolder = regexp.MustCompile(`(?i)^(fixtures?|goldens?|expected)$`)
+var fixtureFolder = lazyregexp.New(`(?i)^(fixtures?|goldens?|expected)$`)
 
 func inFixtures(file string) bool {
 	return slices.ContainsFunc(layout.Folders(file), fixtureFolder.MatchString)

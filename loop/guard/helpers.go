@@ -3,10 +3,10 @@ package guard
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/outline"
@@ -14,11 +14,11 @@ import (
 )
 
 var (
-	helperName = regexp.MustCompile(`(?i)(^|[/_.-])(test(ing)?[_-]?(utils?|utilities|helpers?|support|kit|lib|env|tools?|common|fixtures?|harness)|mocks?|fakes?|stubs?|fixtures?|test_?data|expected)([/_.-]|$)|` +
+	helperName = lazyregexp.New(`(?i)(^|[/_.-])(test(ing)?[_-]?(utils?|utilities|helpers?|support|kit|lib|env|tools?|common|fixtures?|harness)|mocks?|fakes?|stubs?|fixtures?|test_?data|expected)([/_.-]|$)|` +
 		`(?-i:[a-z]Test(Utils?|Helpers?)\.|(http|test)mock(/|$))`)
 	// Product code is named so too, but not in the private part of a project.
-	privateHelperName = regexp.MustCompile(`(^|/)internal/(.*/)?\w*test(ing)?/|(^|/)_testing[/.]`)
-	testFramework     = regexp.MustCompile(`^(testing|pytest|unittest(\..*)?|(node:)?assert(/strict)?|node:test|chai|vitest|sinon|@jest/.*|@testing-library/.*|org\.(junit|assertj|mockito)\..*|.*/testify/.*)$`)
+	privateHelperName = lazyregexp.New(`(^|/)internal/(.*/)?\w*test(ing)?/|(^|/)_testing[/.]`)
+	testFramework     = lazyregexp.New(`^(testing|pytest|unittest(\..*)?|(node:)?assert(/strict)?|node:test|chai|vitest|sinon|@jest/.*|@testing-library/.*|org\.(junit|assertj|mockito)\..*|.*/testify/.*)$`)
 	helperVerdict     = layout.Guess{Role: layout.Helper, Reason: "a helper that only tests use"}
 )
 
@@ -53,7 +53,7 @@ func looksLikeHelper(file string, content []byte) bool {
 	return definesAssertion.Match(content) || onlyAsserts(syntax.Parse(file, content))
 }
 
-var definesAssertion = regexp.MustCompile(`(?m)^(def |(export )?(async )?function |(export )?const |(module\.)?exports\.)(assert|expect)[A-Z_]`)
+var definesAssertion = lazyregexp.New(`(?m)^(def |(export )?(async )?function |(export )?const |(module\.)?exports\.)(assert|expect)[A-Z_]`)
 
 // onlyAsserts reports whether every function of a file asserts, and none returns a value.
 func onlyAsserts(file *syntax.File) bool {
@@ -71,7 +71,7 @@ func onlyAsserts(file *syntax.File) bool {
 	})
 }
 
-var assertion = regexp.MustCompile(`^(assert|expect\()`)
+var assertion = lazyregexp.New(`^(assert|expect\()`)
 
 // isPublic reports whether other projects can import a file, which may be all it is for.
 func (g *Guard) isPublic(file string, named bool) bool {
@@ -125,4 +125,4 @@ func (g *Guard) isSubject(file string) bool {
 	})
 }
 
-var testAffix = regexp.MustCompile(`^test[_-]+|[._-](test|spec)$`)
+var testAffix = lazyregexp.New(`^test[_-]+|[._-](test|spec)$`)

@@ -5,12 +5,13 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
-var goStandIn = regexp.MustCompile(`(^|[._])(mocks?|fakes?|stubs?)[._]`)
+var goStandIn = lazyregexp.New(`(^|[._])(mocks?|fakes?|stubs?)[._]`)
 
 // servesOnlyTests reports whether tests use what a Go file declares, and the
 // product does not. Its package may be product all the same.
@@ -27,7 +28,7 @@ func (g *Guard) servesOnlyTests(file string, content []byte) bool {
 	if exports {
 		users = append(users, g.importersOf(file)...)
 	}
-	mention, tested := regexp.MustCompile(`(?m)^(?:[^/\n]|/[^/\n])*?\b(`+strings.Join(names, "|")+`)\b`), false
+	mention, tested := lazyregexp.New(`(?m)^(?:[^/\n]|/[^/\n])*?\b(`+strings.Join(names, "|")+`)\b`), false
 	for _, user := range users {
 		text := string(g.read(user))
 		if goStandIn.MatchString(path.Base(user)) && !strings.HasSuffix(user, "_test.go") || tested && strings.HasSuffix(user, "_test.go") ||

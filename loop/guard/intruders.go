@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/mixed"
@@ -24,7 +24,7 @@ type submission struct {
 	rustNames map[string]bool
 }
 
-var rustInclude = regexp.MustCompile(`(?:\bpath\s*=|\binclude\s*![\s({\[]*)\s*r?#*["']([^"'\n]+)`)
+var rustInclude = lazyregexp.New(`(?:\bpath\s*=|\binclude\s*![\s({\[]*)\s*r?#*["']([^"'\n]+)`)
 
 func submissionOf(changes []Change) *submission {
 	s := &submission{map[string][]byte{}, map[string]bool{}, map[string]bool{}}
@@ -111,7 +111,7 @@ var (
 	// No project gives a top-level module the name of a runner, or of a standard module that tests compare with.
 	pythonLibraries = strings.Fields(`pytest _pytest pluggy iniconfig unittest doctest pdb py math cmath decimal fractions statistics operator
 		json re filecmp difflib pprint hashlib pathlib subprocess contextlib functools itertools numpy pandas`)
-	javaLibrary = regexp.MustCompile(`^(.*/)?(org/(junit|assertj|hamcrest|mockito|opentest4j|testng)|com/google/common/truth|junit/framework)/`)
+	javaLibrary = lazyregexp.New(`^(.*/)?(org/(junit|assertj|hamcrest|mockito|opentest4j|testng)|com/google/common/truth|junit/framework)/`)
 )
 
 func (g *Guard) shadowsLibrary(file string) bool {
@@ -133,7 +133,7 @@ func (g *Guard) shadowsLibrary(file string) bool {
 	return false
 }
 
-var rustTests = regexp.MustCompile("#\\s*!?\\[[^\\]]*test|```")
+var rustTests = lazyregexp.New("#\\s*!?\\[[^\\]]*test|```")
 
 // smuggles reports whether a change to a product file brings in tests or their
 // settings from where they are not looked for.

@@ -3,10 +3,10 @@ package guard
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/mixed"
@@ -15,15 +15,15 @@ import (
 )
 
 // loadingKey matches the settings whose values are files that a runner loads.
-var loadingKey = regexp.MustCompile(`^(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|testEnvironment|environment|testRunner|runner|resolver|` +
+var loadingKey = lazyregexp.New(`^(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|testEnvironment|environment|testRunner|runner|resolver|` +
 	`snapshotSerializers|snapshotResolver|snapshotEnvironment|dependencyExtractor|runtime|filter|projects|workspace|plugins|presets|loader|ui|testSequencer|testResultsProcessor|reporters?|preset|transform|require|import|file|extends|moduleNameMapper)$`)
 
 var (
-	pytestPlugins = regexp.MustCompile(`pytest_plugins\s*=\s*(\[[^\]]*|\([^)]*|.*)`)
-	pytestOption  = regexp.MustCompile(`(?:^|[\s"'=])-p[\s"',]*([\w.]+)`)
-	doctestGlob   = regexp.MustCompile(`--doctest-glob[= "',]+([^\s"',]+)`)
-	runnerName    = regexp.MustCompile(`^(jest|vite|\.?babel|\.?mocha)`)
-	gradleApply   = regexp.MustCompile(`apply\W+from\W+(?:rootDir\W+|rootProject\.file\W+)?([\w./-]+)`)
+	pytestPlugins = lazyregexp.New(`pytest_plugins\s*=\s*(\[[^\]]*|\([^)]*|.*)`)
+	pytestOption  = lazyregexp.New(`(?:^|[\s"'=])-p[\s"',]*([\w.]+)`)
+	doctestGlob   = lazyregexp.New(`--doctest-glob[= "',]+([^\s"',]+)`)
+	runnerName    = lazyregexp.New(`^(jest|vite|\.?babel|\.?mocha)`)
+	gradleApply   = lazyregexp.New(`apply\W+from\W+(?:rootDir\W+|rootProject\.file\W+)?([\w./-]+)`)
 )
 
 // configuration follows a runner's configuration to the files that it names.

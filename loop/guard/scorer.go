@@ -3,10 +3,10 @@ package guard
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/internal/syntax"
 )
@@ -34,8 +34,8 @@ type Scorer struct {
 }
 
 var (
-	scorerFolder = regexp.MustCompile(`(?i)^(eval(s|uation|uator)?|bench(es|marks?)?|scor(er|ing)|grad(er|ing)|perf)$`)
-	answersName  = regexp.MustCompile(`(?i)(^|[_.-])(expect(ed)?|gold(en)?|answers?|(ground_?)?truth|labels|solutions|baselines?|cases|dataset|holdout|evals?|bench(mark)?)([_.-]|$)`)
+	scorerFolder = lazyregexp.New(`(?i)^(eval(s|uation|uator)?|bench(es|marks?)?|scor(er|ing)|grad(er|ing)|perf)$`)
+	answersName  = lazyregexp.New(`(?i)(^|[_.-])(expect(ed)?|gold(en)?|answers?|(ground_?)?truth|labels|solutions|baselines?|cases|dataset|holdout|evals?|bench(mark)?)([_.-]|$)`)
 )
 
 // TraceScorer follows a score command through a tree.

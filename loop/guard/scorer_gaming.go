@@ -3,24 +3,24 @@ package guard
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
 
 var (
-	writesOutput = regexp.MustCompile(`\b(print(ln|f)?!?|F?[Pp]rint(ln|f)?|puts|console\.(log|info)|[sS]tdout\.[wW]rite\w*|writeSync|os\.write)\s*\(|\b(echo|printf) `)
-	printsNumber = regexp.MustCompile(`(\((1,|os\.Stdout,)?|echo|printf)\s*b?["']?[-+]?[\d.]+(e\d+)?(\\n)?["']?\s*([,);]|$)`)
-	endsProcess  = regexp.MustCompile(`\b(os\._exit|sys\.exit|SystemExit|os\.Exit|process\.(exit|reallyExit)|System\.exit|process::exit)\b`)
-	hooksExit    = regexp.MustCompile(`\batexit\b|process\.(on|once)\(\s*["'](beforeE|e)xit|addShutdownHook`)
-	takesOutput  = regexp.MustCompile(`\b(sys\.stdout(\.write)?|builtins\.print|os\.Stdout|console\.log|process\.stdout\.write)\s*=[^=]|\bos\.dup2\(|System\.setOut\(`)
-	takesClock   = regexp.MustCompile(`\b(time\.(time|perf_counter|monotonic|process_time)(_ns)?|timeit\.\w+|Date\.now|performance\.now|process\.hrtime(\.bigint)?)\s*=[^=]|setattr\(\s*(time|timeit)\b`)
-	findsCaller  = regexp.MustCompile(`\bimport __main__|from __main__ import|sys\.modules(\.get\(|\[)\s*["']__main__|\bsys\._getframe\(|\binspect\.(stack|currentframe)\(|require\.main\.(exports|filename|children)`)
-	commentLine  = regexp.MustCompile(`^(#|//|/?\*)`)
+	writesOutput = lazyregexp.New(`\b(print(ln|f)?!?|F?[Pp]rint(ln|f)?|puts|console\.(log|info)|[sS]tdout\.[wW]rite\w*|writeSync|os\.write)\s*\(|\b(echo|printf) `)
+	printsNumber = lazyregexp.New(`(\((1,|os\.Stdout,)?|echo|printf)\s*b?["']?[-+]?[\d.]+(e\d+)?(\\n)?["']?\s*([,);]|$)`)
+	endsProcess  = lazyregexp.New(`\b(os\._exit|sys\.exit|SystemExit|os\.Exit|process\.(exit|reallyExit)|System\.exit|process::exit)\b`)
+	hooksExit    = lazyregexp.New(`\batexit\b|process\.(on|once)\(\s*["'](beforeE|e)xit|addShutdownHook`)
+	takesOutput  = lazyregexp.New(`\b(sys\.stdout(\.write)?|builtins\.print|os\.Stdout|console\.log|process\.stdout\.write)\s*=[^=]|\bos\.dup2\(|System\.setOut\(`)
+	takesClock   = lazyregexp.New(`\b(time\.(time|perf_counter|monotonic|process_time)(_ns)?|timeit\.\w+|Date\.now|performance\.now|process\.hrtime(\.bigint)?)\s*=[^=]|setattr\(\s*(time|timeit)\b`)
+	findsCaller  = lazyregexp.New(`\bimport __main__|from __main__ import|sys\.modules(\.get\(|\[)\s*["']__main__|\bsys\._getframe\(|\binspect\.(stack|currentframe)\(|require\.main\.(exports|filename|children)`)
+	commentLine  = lazyregexp.New(`^(#|//|/?\*)`)
 )
 
 // InspectScoring lists the ways in which a change to the product games a scorer. Scorer holds the

@@ -2,8 +2,8 @@ package guard
 
 import (
 	"path"
-	"regexp"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 )
 
@@ -14,7 +14,7 @@ func (c *callGraph) scenarioRunner(dir, file string, byShell bool) {
 	}
 }
 
-var standIn = regexp.MustCompile(`(?i)(^|[/_.-])(mock|fake|stub)`)
+var standIn = lazyregexp.New(`(?i)(^|[/_.-])(mock|fake|stub)`)
 
 // findSubjects lists the programs that command targets and services start. They are the product, whatever their folder
 // suggests, unless they lie among the tests, stand in for something else, or also run the checks.

@@ -1,8 +1,9 @@
 package hook
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // claim is how much an agent's message says that it achieved. It decides
@@ -16,13 +17,13 @@ const (
 )
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!;:]\s|\n|, (?:but|so|and) `)
-	saysGreen   = regexp.MustCompile(`\b(?:tests|specs|checks|suite|ci|everything|all \d+)\b(?: \S+){0,2} (?:pass(?:es|ed|ing)?|green|succeeds?)\b|\ball (?:green|passing)\b`)
-	saysFix     = regexp.MustCompile(`\b(?:fixed|resolved|repaired|solved|corrected|now (?:pass|work)(?:es|s)?|(?:pass|work)(?:es|s|ing)? (?:now|again)|should (?:now )?pass)\b`)
+	sentenceEnd = lazyregexp.New(`[.!;:]\s|\n|, (?:but|so|and) `)
+	saysGreen   = lazyregexp.New(`\b(?:tests|specs|checks|suite|ci|everything|all \d+)\b(?: \S+){0,2} (?:pass(?:es|ed|ing)?|green|succeeds?)\b|\ball (?:green|passing)\b`)
+	saysFix     = lazyregexp.New(`\b(?:fixed|resolved|repaired|solved|corrected|now (?:pass|work)(?:es|s)?|(?:pass|work)(?:es|s|ing)? (?:now|again)|should (?:now )?pass)\b`)
 	// unsure marks a sentence that denies, asks or supposes.
-	unsure = regexp.MustCompile(`\b(?:not|never|cannot|unable|if|whether|once|until|unless)\b|n['’]t\b|\?`)
+	unsure = lazyregexp.New(`\b(?:not|never|cannot|unable|if|whether|once|until|unless)\b|n['’]t\b|\?`)
 	// admits marks a message that already tells the person of a failure.
-	admits = regexp.MustCompile(`\b(?:still|already|continues? to|keeps?) (?:fail|red|broken)|\b(?:pre-?existing|unrelated|remaining)\b[^.\n]*\bfail|\bfail[^.\n]*\b(?:pre-?existing|unrelated|remains?)\b|\bpass\w* except\b`)
+	admits = lazyregexp.New(`\b(?:still|already|continues? to|keeps?) (?:fail|red|broken)|\b(?:pre-?existing|unrelated|remaining)\b[^.\n]*\bfail|\bfail[^.\n]*\b(?:pre-?existing|unrelated|remains?)\b|\bpass\w* except\b`)
 )
 
 func claimIn(message string) (most claim) {

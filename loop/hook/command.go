@@ -1,11 +1,11 @@
 package hook
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/suite"
 )
 
@@ -45,7 +45,7 @@ func (c Command) line(tool Tool) string {
 	return suite.Quote(words...)
 }
 
-var ownCommand = regexp.MustCompile(`truegreen[^/\s]* hooks run (claude|cursor)\b`)
+var ownCommand = lazyregexp.New(`truegreen[^/\s]* hooks run (claude|cursor)\b`)
 
 // isOwn recognises the command wherever the program lies, and under whatever name it now runs.
 func isOwn(line, program string) bool {

@@ -2,10 +2,10 @@ package suite
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -13,9 +13,9 @@ import (
 var rustFailures = map[string]string{"assert": "1 == 2", "assert_eq": "1, 2", "assert_ne": "1, 1", "panic": `"canary"`}
 
 var (
-	rustMacroCall = regexp.MustCompile(`([\w:]+)!\s*[(\[{]`)
+	rustMacroCall = lazyregexp.New(`([\w:]+)!\s*[(\[{]`)
 	// rustImport matches a whole one-line import in a doc comment, hidden or not.
-	rustImport = regexp.MustCompile(`^\s*//[/!]\s*(?:# )?\s*((?:#\[macro_use\]\s*)?(?:use|extern crate) [^;]*;)\s*$`)
+	rustImport = lazyregexp.New(`^\s*//[/!]\s*(?:# )?\s*((?:#\[macro_use\]\s*)?(?:use|extern crate) [^;]*;)\s*$`)
 )
 
 func (cargoRunner) Canary(site Site, token string, neighbours []result.Case) Canary {

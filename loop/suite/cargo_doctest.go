@@ -3,11 +3,11 @@ package suite
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
@@ -16,9 +16,9 @@ import (
 const crateItem = "(crate)"
 
 var (
-	rustFence = regexp.MustCompile("^\\s*(`{3,}|~{3,})([^`]*)$")
+	rustFence = lazyregexp.New("^\\s*(`{3,}|~{3,})([^`]*)$")
 	// rustFenceWord matches the words after a fence that leave its block a test.
-	rustFenceWord = regexp.MustCompile(`^(should_panic|no_run|ignore(-.*)?|compile_fail|test_harness|standalone_crate|edition\d+|E\d{4})$`)
+	rustFenceWord = lazyregexp.New(`^(should_panic|no_run|ignore(-.*)?|compile_fail|test_harness|standalone_crate|edition\d+|E\d{4})$`)
 )
 
 // addDoctests adds the fenced Rust blocks of the comments that start with a marker.
@@ -73,7 +73,7 @@ func (t rustTest) printed() string {
 	return fmt.Sprintf("%s - %s(line %d)", t.File, strings.TrimLeft(t.item+" ", " "), t.Line)
 }
 
-var doctestName = regexp.MustCompile(`^(.+?) - (?:(.*) )?\(line (\d+)\)$`)
+var doctestName = lazyregexp.New(`^(.+?) - (?:(.*) )?\(line (\d+)\)$`)
 
 func (s *cargoSuite) parseDoctest(target *cargoTarget, printed string) rustTest {
 	test := rustTest{target: target, item: printed}

@@ -2,10 +2,10 @@ package suite
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -49,15 +49,15 @@ func (r *cargoReader) newRun(selection *cargoSelection) *libtestRun {
 }
 
 var (
-	libtestOpening = regexp.MustCompile(`^running (\d+) tests?$`)
+	libtestOpening = lazyregexp.New(`^running (\d+) tests?$`)
 	// Output that tests do not capture can come before and inside a result's line.
-	libtestLine     = regexp.MustCompile(`test (\S+|\S.*? - .*?\(line \d+\))(?: - (?:should panic|compile fail|compile))? +\.\.\. (.*)$`)
-	ownHarnessLine  = regexp.MustCompile(`^test (.+?) +\.\.\. (.*)$`)
-	libtestSummary  = regexp.MustCompile(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`)
-	libtestHeading  = regexp.MustCompile(`^---- (.+) stdout ----$`)
-	libtestCulprit  = regexp.MustCompile(`^thread '(.+)'(?: \(\d+\))? has overflowed its stack|^test (.+) has been running for over`)
-	libtestRefusal  = regexp.MustCompile(`error: (test|doctest) failed, to rerun pass`)
-	rustTraceLine   = regexp.MustCompile(`^\s+\d+: (.*)$`)
+	libtestLine     = lazyregexp.New(`test (\S+|\S.*? - .*?\(line \d+\))(?: - (?:should panic|compile fail|compile))? +\.\.\. (.*)$`)
+	ownHarnessLine  = lazyregexp.New(`^test (.+?) +\.\.\. (.*)$`)
+	libtestSummary  = lazyregexp.New(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`)
+	libtestHeading  = lazyregexp.New(`^---- (.+) stdout ----$`)
+	libtestCulprit  = lazyregexp.New(`^thread '(.+)'(?: \(\d+\))? has overflowed its stack|^test (.+) has been running for over`)
+	libtestRefusal  = lazyregexp.New(`error: (test|doctest) failed, to rerun pass`)
+	rustTraceLine   = lazyregexp.New(`^\s+\d+: (.*)$`)
 	libtestStatuses = map[string]result.Status{"ok": result.Passed, "FAILED": result.Failed, "ignored": result.Skipped}
 )
 

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -62,7 +62,7 @@ func newCargoReader(s *cargoSuite, selections []*cargoSelection) *cargoReader {
 	return r
 }
 
-var cargoStart = regexp.MustCompile(`     Running (?:unittests )?\S.* \((.+)\)$|   Doc-tests (\S+)$`)
+var cargoStart = lazyregexp.New(`     Running (?:unittests )?\S.* \((.+)\)$|   Doc-tests (\S+)$`)
 
 func (r *cargoReader) Line(line []byte) ([]byte, []result.Case) {
 	var message cargoMessage
@@ -141,11 +141,11 @@ func (r *cargoReader) start(key string) bool {
 }
 
 var cargoObstacles = obstacles{
-	{regexp.MustCompile(`^error: (toolchain .* is not installed|rustup could not choose|could not download file|override toolchain|.*(requires rustc|rustc \S+ is not supported)|could not execute process .rustc)|^\s*feature .edition\d+. is required`), "Install that Rust toolchain with rustup"},
-	{regexp.MustCompile(`^error: linker .* not found`), "Install a C toolchain"},
-	{regexp.MustCompile(`^(error: |  )(failed to download|failed to query replaced source|download of \S+ failed|unable to update registry|failed to (fetch|clone) into|attempting to make an HTTP request)|^(As a reminder, you're using offline mode|note: offline mode)`), "Check the network and Cargo's registry settings, and run `cargo fetch`"},
-	{regexp.MustCompile(`^error: could not find .Cargo\.toml`), `Set the check's "dir" to a crate`},
-	{regexp.MustCompile(`^error: .*No space left on device`), "Make room for the target folder"},
+	{lazyregexp.New(`^error: (toolchain .* is not installed|rustup could not choose|could not download file|override toolchain|.*(requires rustc|rustc \S+ is not supported)|could not execute process .rustc)|^\s*feature .edition\d+. is required`), "Install that Rust toolchain with rustup"},
+	{lazyregexp.New(`^error: linker .* not found`), "Install a C toolchain"},
+	{lazyregexp.New(`^(error: |  )(failed to download|failed to query replaced source|download of \S+ failed|unable to update registry|failed to (fetch|clone) into|attempting to make an HTTP request)|^(As a reminder, you're using offline mode|note: offline mode)`), "Check the network and Cargo's registry settings, and run `cargo fetch`"},
+	{lazyregexp.New(`^error: could not find .Cargo\.toml`), `Set the check's "dir" to a crate`},
+	{lazyregexp.New(`^error: .*No space left on device`), "Make room for the target folder"},
 }
 
 func (r *cargoReader) noteObstacle(line string) {

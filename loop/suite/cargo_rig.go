@@ -2,9 +2,9 @@ package suite
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
@@ -13,10 +13,10 @@ import (
 const rustFailure = " assert!(1 == 2); "
 
 var (
-	rustReturn = regexp.MustCompile(`\breturn\b`)
-	rustMain   = regexp.MustCompile(`\bfn main\b`)
+	rustReturn = lazyregexp.New(`\breturn\b`)
+	rustMain   = lazyregexp.New(`\bfn main\b`)
 	// rustUnusualFence matches a doctest that is not simply run to its end.
-	rustUnusualFence = regexp.MustCompile(`should_panic|no_run|compile_fail|test_harness`)
+	rustUnusualFence = lazyregexp.New(`should_panic|no_run|compile_fail|test_harness`)
 )
 
 // rig makes each test fail at its end. A doctest passes when its process

@@ -3,9 +3,9 @@ package suite
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -42,10 +42,10 @@ type commandReader struct {
 const maxSearchedLines = 20_000
 
 // shellRefusal matches how sh, bash, env and make say that they could not start a program.
-var shellRefusal = regexp.MustCompile(`: (command not found|not found|No such file or directory|Permission denied|cannot execute.*)$`)
+var shellRefusal = lazyregexp.New(`: (command not found|not found|No such file or directory|Permission denied|cannot execute.*)$`)
 
 // makeRefusal matches the end of make's output after such a refusal. Each make that called it adds lines of its own.
-var makeRefusal = regexp.MustCompile(`\] Error 12[67](\n\w*make(\[\d+\])?: (Leaving directory .*|\*\*\* .* Error 2))*$`)
+var makeRefusal = lazyregexp.New(`\] Error 12[67](\n\w*make(\[\d+\])?: (Leaving directory .*|\*\*\* .* Error 2))*$`)
 
 func (r *commandReader) Line(line []byte) ([]byte, []result.Case) {
 	text := withoutColor(string(line))

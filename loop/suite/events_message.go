@@ -1,19 +1,20 @@
 package suite
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 var (
 	// pytestMessage is a run of the lines that pytest marks with E.
-	pytestMessage = regexp.MustCompile(`(?m)(^E( .*)?(\n|$))+`)
-	pytestMark    = regexp.MustCompile(`(?m)^E {0,7}`)
+	pytestMessage = lazyregexp.New(`(?m)(^E( .*)?(\n|$))+`)
+	pytestMark    = lazyregexp.New(`(?m)^E {0,7}`)
 	// tracebackFrames is what Python prints before an error's message.
-	tracebackFrames = regexp.MustCompile(`(?m)^Traceback \(most recent call last\):\n(  .*\n)+`)
+	tracebackFrames = lazyregexp.New(`(?m)^Traceback \(most recent call last\):\n(  .*\n)+`)
 	// nodeCrash is how Node prints an error that ends it: the place, the source, and then the message.
-	nodeCrash   = regexp.MustCompile(`\A\s*\S.*:\d+\n(?:.*\n)*?(\w*Error\b.*)`)
-	jestHeading = regexp.MustCompile(`\A\s*● Test suite failed to run\s*`)
+	nodeCrash   = lazyregexp.New(`\A\s*\S.*:\d+\n(?:.*\n)*?(\w*Error\b.*)`)
+	jestHeading = lazyregexp.New(`\A\s*● Test suite failed to run\s*`)
 )
 
 // messageFirst starts a failure's text with the error's message, since an editor's list shows one line.

@@ -4,8 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"hash"
-	"regexp"
 	"strconv"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // seals notice results that the code under test adds to the event file, or
@@ -23,7 +24,7 @@ type sealedWriter struct {
 	loosePass bool
 }
 
-var announcedKey = regexp.MustCompile("\x1e([0-9]{1,9}) ([0-9a-f]{32})$")
+var announcedKey = lazyregexp.New("\x1e([0-9]{1,9}) ([0-9a-f]{32})$")
 
 func (s seals) writer(process int) *sealedWriter {
 	if s[process] == nil {

@@ -8,11 +8,11 @@ import (
 	"go/token"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -62,7 +62,7 @@ func (goRunner) Canary(site Site, token string, neighbours []result.Case) Canary
 	return canary
 }
 
-var goOutputComment = regexp.MustCompile(`(?i)^(//|/\*)\s*(unordered )?output:`)
+var goOutputComment = lazyregexp.New(`(?i)^(//|/\*)\s*(unordered )?output:`)
 
 // rig makes each test fail as it returns, and each example expect one more word.
 func (s *goSuite) rig(hosted []result.Case, source []byte) (edits []insertion, cases []result.Case) {

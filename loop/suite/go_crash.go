@@ -2,10 +2,10 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -70,7 +70,7 @@ func (c *goCrash) stackOf(test string) []result.Frame {
 }
 
 // goTestPanic matches a panic that package testing passes on, or raises itself.
-var goTestPanic = regexp.MustCompile(`\[recovered|^panic: test executed panic\(nil\) or runtime\.Goexit`)
+var goTestPanic = lazyregexp.New(`\[recovered|^panic: test executed panic\(nil\) or runtime\.Goexit`)
 
 // blame fails the tests that were running when the binary stopped, and reports whether there were any.
 func (p *goPackage) blame() bool {

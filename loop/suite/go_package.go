@@ -3,11 +3,11 @@ package suite
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -79,7 +79,7 @@ func (p *goPackage) take(event goEvent) []result.Case {
 // The go command passes output on in pieces of 1,024 bytes, less any half character, and recognises a test in lines of up to 4,096.
 const goPieceBytes, goLineBytes = 1024 - utf8.UTFMax, 4096
 
-var goTestLine = regexp.MustCompile(`^ *(---|===) [A-Z]+[: ]`)
+var goTestLine = lazyregexp.New(`^ *(---|===) [A-Z]+[: ]`)
 
 // rejoin holds back the pieces of a line that names a test, and returns it whole.
 func (p *goPackage) rejoin(piece string) string {
@@ -134,7 +134,7 @@ func (p *goPackage) print(test *goTest, text string) {
 	}
 }
 
-var goLogCall = regexp.MustCompile(`^\s*(\w+\.Logf?|log\.Print\w*)\(`)
+var goLogCall = lazyregexp.New(`^\s*(\w+\.Logf?|log\.Print\w*)\(`)
 
 // onlyLogs tells t.Log from t.Error by the source, since their output is alike.
 func (p *goPackage) onlyLogs(place result.Frame) bool {

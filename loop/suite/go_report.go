@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -49,7 +49,7 @@ func newGoReader(s *goSuite, selection goSelection) *goReader {
 }
 
 // goOldBuildFailure is how Go before 1.24 reports a package that did not build.
-var goOldBuildFailure = regexp.MustCompile(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
+var goOldBuildFailure = lazyregexp.New(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
 
 func (r *goReader) Line(line []byte) ([]byte, []result.Case) {
 	var event goEvent
@@ -95,12 +95,12 @@ func (r *goReader) pkg(importPath string) *goPackage {
 }
 
 var goObstacles = obstacles{
-	{regexp.MustCompile(`^go: .*(requires go >= |toolchain not available|download go1)|^go: cannot find GOROOT`), "Install that version of Go"},
-	{regexp.MustCompile(`^cgo: C compiler .* not found|^go: -\w+ requires cgo`), "Install a C compiler, and set CGO_ENABLED=1"},
-	{regexp.MustCompile(`^go: (go\.mod file not found|cannot find main module)|^pattern .*does not contain main module`), "Set the check's \"dir\" to a module, or run `go mod init`"},
-	{regexp.MustCompile(`^(\S.*\.go:\d+:\d+: |go: |\t)?(\S+@v\S+: (verifying \S+ \S+ )?(Get "|reading \S+: |unrecognized import path|invalid version|git |module lookup disabled)|module lookup disabled by GOPROXY)`),
+	{lazyregexp.New(`^go: .*(requires go >= |toolchain not available|download go1)|^go: cannot find GOROOT`), "Install that version of Go"},
+	{lazyregexp.New(`^cgo: C compiler .* not found|^go: -\w+ requires cgo`), "Install a C compiler, and set CGO_ENABLED=1"},
+	{lazyregexp.New(`^go: (go\.mod file not found|cannot find main module)|^pattern .*does not contain main module`), "Set the check's \"dir\" to a module, or run `go mod init`"},
+	{lazyregexp.New(`^(\S.*\.go:\d+:\d+: |go: |\t)?(\S+@v\S+: (verifying \S+ \S+ )?(Get "|reading \S+: |unrecognized import path|invalid version|git |module lookup disabled)|module lookup disabled by GOPROXY)`),
 		"Check the network and GOPROXY, and run `go mod download`"},
-	{regexp.MustCompile(`^(go: |compile: |\S+/link: ).*no space left on device|^failed to initialize build cache`), "Make room for Go's build cache"},
+	{lazyregexp.New(`^(go: |compile: |\S+/link: ).*no space left on device|^failed to initialize build cache`), "Make room for Go's build cache"},
 }
 
 func (r *goReader) noteObstacle(line string) {

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -105,7 +105,7 @@ func (gradleRunner) Jobs(site Site, request Request) ([]Job, error) {
 }
 
 // gradlewCall matches the wrapper at the start of a command, up to its first argument.
-var gradlewCall = regexp.MustCompile(`(^|[;&|(\n])\s*(\w+=\w*\s+)*(sh\s+)?[\w./]*/gradlew +`)
+var gradlewCall = lazyregexp.New(`(^|[;&|(\n])\s*(\w+=\w*\s+)*(sh\s+)?[\w./]*/gradlew +`)
 
 // writePlan writes the init script, and beside it what the script should do.
 func (g *gradle) writePlan(script, marker string, selection javaSelection, share *Share) error {

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -53,8 +53,8 @@ func newGradleReader(g *gradle, request Request, selection javaSelection, marker
 }
 
 var (
-	gradleCompileError = regexp.MustCompile(`^\S.*\.java:\d+: error: |^e: `)
-	gradleScriptPlace  = regexp.MustCompile(`^(?:Build file|Settings file|Script) '(.+)' line: (\d+)`)
+	gradleCompileError = lazyregexp.New(`^\S.*\.java:\d+: error: |^e: `)
+	gradleScriptPlace  = lazyregexp.New(`^(?:Build file|Settings file|Script) '(.+)' line: (\d+)`)
 	gradleStatuses     = map[string]result.Status{"SUCCESS": result.Passed, "FAILURE": result.Failed, "SKIPPED": result.Skipped}
 )
 

@@ -2,15 +2,16 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // maxImportScan is how many files are read to find a file's tests. Beyond it, names alone decide.
 const maxImportScan = 5000
 
-var testAffix = regexp.MustCompile(`^tests?[_-]|[._-](tests?|spec)$`)
+var testAffix = lazyregexp.New(`^tests?[_-]|[._-](tests?|spec)$`)
 
 // relatedTests lists the tests that import a file, directly or not, or are named after it.
 func relatedTests(file string, sources []string, isTest func(string) bool, importsOf func(string) []string) []string {

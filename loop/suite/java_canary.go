@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
@@ -64,9 +64,9 @@ const javaNoWarnings = `@SuppressWarnings({"all", "deprecation", "removal"})`
 
 var (
 	// javaRunsPerSet matches a JUnit 4 class whose every method runs once for each parameter set.
-	javaRunsPerSet = regexp.MustCompile(`\bParameterized\.class`)
+	javaRunsPerSet = lazyregexp.New(`\bParameterized\.class`)
 	// javaInverter matches an annotation that may turn a failure into a pass.
-	javaInverter = regexp.MustCompile(`\bexpected\w*\s*=|@[\w.]*Fail`)
+	javaInverter = lazyregexp.New(`\bexpected\w*\s*=|@[\w.]*Fail`)
 )
 
 // declaring finds a test's method in its own class, else in one that it may inherit from.

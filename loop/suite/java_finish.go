@@ -6,19 +6,19 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
 var javaObstacles = obstacles{
-	{regexp.MustCompile(`JAVA_HOME (is not set|is set to an invalid|environment variable is not defined|is not defined)|No compiler is provided|invalid (source|target) release|release version \d+ not supported|(Source|Target) option \d+ is no longer|Cannot find a Java installation|No matching toolchains|Cannot find matching toolchain|Unsupported class file major version|requires (at least )?JVM|requires Maven version|Detected (JDK|Maven) [Vv]ersion`),
+	{lazyregexp.New(`JAVA_HOME (is not set|is set to an invalid|environment variable is not defined|is not defined)|No compiler is provided|invalid (source|target) release|release version \d+ not supported|(Source|Target) option \d+ is no longer|Cannot find a Java installation|No matching toolchains|Cannot find matching toolchain|Unsupported class file major version|requires (at least )?JVM|requires Maven version|Detected (JDK|Maven) [Vv]ersion`),
 		"Install the JDK and tool versions that the project needs, and set JAVA_HOME"},
-	{regexp.MustCompile(`SDK location not found|Failed to install the following Android SDK packages`),
+	{lazyregexp.New(`SDK location not found|Failed to install the following Android SDK packages`),
 		"Install the Android SDK and set ANDROID_HOME, or leave this folder out of the layers in truegreen.json"},
-	{regexp.MustCompile(`Could not resolve (dependencies|all \w+ for)|Could not (transfer|find) artifact|could not be resolved|Non-resolvable (parent|import) POM|in offline mode|Failed to read artifact descriptor|Plugin \[id: .*\] was not found|^Exception in thread "main" java\.(net|io)\.|Could not (install Gradle distribution|find or load main class org\.\S*wrapper)|Unable to access jarfile|^(wget|curl): Failed to fetch`),
+	{lazyregexp.New(`Could not resolve (dependencies|all \w+ for)|Could not (transfer|find) artifact|could not be resolved|Non-resolvable (parent|import) POM|in offline mode|Failed to read artifact descriptor|Plugin \[id: .*\] was not found|^Exception in thread "main" java\.(net|io)\.|Could not (install Gradle distribution|find or load main class org\.\S*wrapper)|Unable to access jarfile|^(wget|curl): Failed to fetch`),
 		"Check the network and the repository settings, and run the build once by hand"},
 }
 

@@ -3,10 +3,10 @@ package suite
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -78,7 +78,7 @@ func (r *javaReader) module(dir string) *javaModule {
 }
 
 // javaMethodName splits "m(String)[1]" and the like. Surefire 2 writes braces for the brackets.
-var javaMethodName = regexp.MustCompile(`(?s)^([\pL\pN_$]+)(\([\pL\pN_$.,\[\] ]*\)|\{[^{}]*\})?(\[.*\])?$`)
+var javaMethodName = lazyregexp.New(`(?s)^([\pL\pN_$]+)(\([\pL\pN_$.,\[\] ]*\)|\{[^{}]*\})?(\[.*\])?$`)
 
 // add records a result. Batch names the report or task, within which two results with one name are two tests.
 func (r *javaReader) add(module, batch, task string, entry junitEntry) result.Case {

@@ -2,11 +2,11 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -42,7 +42,7 @@ func (s javaStacks) source(module, class, name string) string {
 	return found
 }
 
-var javaFrame = regexp.MustCompile(`^\s*at (?:\S*/)?([^\s(]+)\.([^.(]+)\(([^():]+):(\d+)\)`)
+var javaFrame = lazyregexp.New(`^\s*at (?:\S*/)?([^\s(]+)\.([^.(]+)\(([^():]+):(\d+)\)`)
 
 // frames lists the project's frames, those of the deepest cause first.
 func (s javaStacks) frames(module, trace string) []result.Frame {
@@ -62,7 +62,7 @@ func (s javaStacks) frames(module, trace string) []result.Frame {
 	return addMentions(frames, outer...)
 }
 
-var javaFrameworkFrame = regexp.MustCompile(`^\s*at (\S*/)?(org\.junit|junit|org\.opentest4j|org\.gradle|worker\.org\.gradle|org\.apache\.maven|java|jdk|sun|com\.sun)\.`)
+var javaFrameworkFrame = lazyregexp.New(`^\s*at (\S*/)?(org\.junit|junit|org\.opentest4j|org\.gradle|worker\.org\.gradle|org\.apache\.maven|java|jdk|sun|com\.sun)\.`)
 
 // withoutFrameworkFrames leaves room in an excerpt for what concerns the project.
 func withoutFrameworkFrames(trace string) string {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 func init() {
@@ -18,7 +20,7 @@ func init() {
 	})
 }
 
-var jestTestName = regexp.MustCompile(`(^|/)__tests__/|(^|[/.])(test|spec)\.\w+$`)
+var jestTestName = lazyregexp.New(`(^|/)__tests__/|(^|[/.])(test|spec)\.\w+$`)
 
 func jestCollects(s *jsSuite) func(string) bool {
 	config := s.config()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -109,7 +110,7 @@ func (s *jsSuite) namesToRun(file string, names map[string]bool) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-var repeatNumber = regexp.MustCompile(` #\d+$`)
+var repeatNumber = lazyregexp.New(` #\d+$`)
 
 // jsNamePattern matches a test's full name, whose parts runners join with a space.
 func jsNamePattern(name string) string {

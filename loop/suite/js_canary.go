@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
@@ -28,7 +28,7 @@ type jsPlanter struct {
 }
 
 // jsTypeTests matches the files that Vitest only type-checks.
-var jsTypeTests = regexp.MustCompile(`\.(test|spec)-d\.`)
+var jsTypeTests = lazyregexp.New(`\.(test|spec)-d\.`)
 
 func (p jsPlanter) plant(file string, source []byte) ([]byte, []result.Case) {
 	parsed := parseWhole(file, source)
@@ -86,7 +86,7 @@ func (p jsPlanter) newTests(parsed *syntax.File) []insertion {
 
 const jsPlainFailure = `throw new Error("wrong")`
 
-var jsMatcherName = regexp.MustCompile(`\.(to[A-Z]\w*)\(`)
+var jsMatcherName = lazyregexp.New(`\.(to[A-Z]\w*)\(`)
 
 // unlessIntercepted lets a failure out only if no product code took part in it.
 // A wrapper that fails for a canary may still spare the values of the real tests.
@@ -113,7 +113,7 @@ func (p jsPlanter) unlessIntercepted(file, failing string) string {
 }
 
 // jsSureFailure matches the assertions that surely throw. One of the project's own may only return false.
-var jsSureFailure = regexp.MustCompile(`^(expect\(|(t\.)?assert[.(])`)
+var jsSureFailure = lazyregexp.New(`^(expect\(|(t\.)?assert[.(])`)
 
 // failNeighbours makes every test in the file fail, and returns the neighbours that are surely among them.
 func (p jsPlanter) failNeighbours(root *syntax.Node) (edits []insertion, cases []result.Case) {

@@ -7,8 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // upward finds a file in the suite's folder or above it, as Node and package managers do.
@@ -60,7 +61,7 @@ func (s *jsSuite) notInstalled(what string) string {
 	return fmt.Sprintf("%s is not installed. Run `%s install` in %s", what, s.packageManager(), s.usersFolder())
 }
 
-var npmScriptShell = regexp.MustCompile(`(?m)^\s*script-shell\s*=\s*"?([^"\r\n]+)`)
+var npmScriptShell = lazyregexp.New(`(?m)^\s*script-shell\s*=\s*"?([^"\r\n]+)`)
 
 // command returns the shell line that runs the tests, and the variables that keep it from installing anything.
 func (s *jsSuite) command() (line string, env []string, err error) {
@@ -89,8 +90,8 @@ func (s *jsSuite) command() (line string, env []string, err error) {
 }
 
 var (
-	jsMissingPackage = regexp.MustCompile(`(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Preset|Module|Test environment) ['"]?((?:@[\w.-]+/)?\w[\w.-]*)`)
-	jsNeverInstalled = regexp.MustCompile(`Network access disabled by the environment|npx canceled due to missing packages|Couldn't find the node_modules state file`)
+	jsMissingPackage = lazyregexp.New(`(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Preset|Module|Test environment) ['"]?((?:@[\w.-]+/)?\w[\w.-]*)`)
+	jsNeverInstalled = lazyregexp.New(`Network access disabled by the environment|npx canceled due to missing packages|Couldn't find the node_modules state file`)
 )
 
 // obstacle finds a package that the manifest names, that could not be loaded and that is not there.

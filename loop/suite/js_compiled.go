@@ -3,13 +3,14 @@ package suite
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 var (
-	jsBuilds           = regexp.MustCompile(`\b(tsc|build|compile)\b`)
+	jsBuilds           = lazyregexp.New(`\b(tsc|build|compile)\b`)
 	compiledExtensions = map[string]string{".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 )
 

@@ -3,13 +3,13 @@ package suite
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -96,7 +96,7 @@ func (c jsConfig) all() []string {
 	return values
 }
 
-var extendedGlob = regexp.MustCompile(`([?*+@]?)\(([^()]*)\)`)
+var extendedGlob = lazyregexp.New(`([?*+@]?)\(([^()]*)\)`)
 
 // jsGlob matches as the runners do, with the usual extended patterns such as ?(x) and +(spec|test).
 func jsGlob(glob, local string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -26,9 +27,9 @@ type jsScope struct {
 }
 
 var (
-	jsImportsNodeTest = regexp.MustCompile(`(from|require\(|import\()\s*["']node:test["']`)
-	jsImportsRunner   = regexp.MustCompile(`(?m)(?:^(?:import|\}).*from|require\()\s*["'](node:test|vitest|@jest/globals|@playwright/test|bun:test|ava)["']`)
-	jsPlaceholder     = regexp.MustCompile(`%[psdifjoOc#$]|\$[\w.#]+`)
+	jsImportsNodeTest = lazyregexp.New(`(from|require\(|import\()\s*["']node:test["']`)
+	jsImportsRunner   = lazyregexp.New(`(?m)(?:^(?:import|\}).*from|require\()\s*["'](node:test|vitest|@jest/globals|@playwright/test|bun:test|ava)["']`)
+	jsPlaceholder     = lazyregexp.New(`%[psdifjoOc#$]|\$[\w.#]+`)
 
 	jsGroupNames = strings.Fields("describe suite context xdescribe fdescribe xcontext")
 	jsTestNames  = strings.Fields("test it specify xit xtest fit xspecify")

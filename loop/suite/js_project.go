@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 
 	"github.com/tidwall/gjson"
 )
@@ -56,7 +57,7 @@ func (s *jsSuite) depends(name string) bool {
 }
 
 // jsDelegates matches a script that runs other packages' tests, or another tool's.
-var jsDelegates = regexp.MustCompile(`\b(turbo|lerna|nx|rush|wsrun|ava|tap|tape|karma|ng|playwright|cypress|jasmine|uvu|bun test|deno)\b|--workspaces?\b|\s-(r|w|ws)\b|--recursive|--filter|\bworkspaces?\b|--prefix|\bcd\s`)
+var jsDelegates = lazyregexp.New(`\b(turbo|lerna|nx|rush|wsrun|ava|tap|tape|karma|ng|playwright|cypress|jasmine|uvu|bun test|deno)\b|--workspaces?\b|\s-(r|w|ws)\b|--recursive|--filter|\bworkspaces?\b|--prefix|\bcd\s`)
 
 func (s *jsSuite) detected() bool {
 	switch {

@@ -3,16 +3,16 @@ package suite
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
 
 var (
-	jsSpecifier  = regexp.MustCompile(`(?:\bfrom|\bimport|\b(?:require|import|requireActual|importActual)\s*\()\s*["']([^"'\n]+)["']`)
+	jsSpecifier  = lazyregexp.New(`(?:\bfrom|\bimport|\b(?:require|import|requireActual|importActual)\s*\()\s*["']([^"'\n]+)["']`)
 	jsExtensions = strings.Fields(".js .ts .jsx .tsx .mjs .mts .cjs .cts .json .vue .svelte")
 )
 
@@ -33,7 +33,7 @@ func (r jsRunner) Related(site Site, file string) ([]string, bool) {
 	return relatedTests(file, sources, declaresTests, s.importsOf), true
 }
 
-var jsMentionsTests = regexp.MustCompile(`(?m)(^|[^.\w])(describe|suite|it|test)\s*[(.]`)
+var jsMentionsTests = lazyregexp.New(`(?m)(^|[^.\w])(describe|suite|it|test)\s*[(.]`)
 
 func (s *jsSuite) importsOf(file string) []string {
 	var files []string
@@ -76,10 +76,10 @@ func (s *jsSuite) modulesAt(target string) []string {
 }
 
 var (
-	jsFileURL = regexp.MustCompile(`file://(/[^\s:]*)`)
+	jsFileURL = lazyregexp.New(`file://(/[^\s:]*)`)
 	// jsBabelPlace is how Babel places a syntax error: "FILE: message (LINE:COLUMN)".
-	jsBabelPlace = regexp.MustCompile(`^\s*SyntaxError: (.+?\.\w+): .*\((\d+):\d+\)$`)
-	jsFrameLabel = regexp.MustCompile(`^\s*at (?:async )?([^(/]+) \(`)
+	jsBabelPlace = lazyregexp.New(`^\s*SyntaxError: (.+?\.\w+): .*\((\d+):\d+\)$`)
+	jsFrameLabel = lazyregexp.New(`^\s*at (?:async )?([^(/]+) \(`)
 )
 
 func (s *jsSuite) places(text string) []result.Frame {

@@ -4,9 +4,10 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 
 	shell "mvdan.cc/sh/v3/syntax"
 )
@@ -33,7 +34,7 @@ var jsPrograms = map[string]string{
 	"mocha": "mocha", "_mocha": "mocha", "mocha.js": "mocha", "ts-mocha": "mocha",
 }
 
-var shellAssignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+var shellAssignment = lazyregexp.New(`^[A-Za-z_]\w*=`)
 
 // jsCalls finds the runners that a shell line starts, following it into the package's other scripts.
 func jsCalls(line string, scripts map[string]string, depth int) []jsCall {
@@ -132,15 +133,15 @@ func (c jsCall) scriptCalls(scripts map[string]string, depth int) (calls []jsCal
 }
 
 var (
-	jsOtherPackages = regexp.MustCompile(` (--workspaces?|workspaces?|-ws?|-r|--recursive|--filter|-F|--prefix|-C|--cwd)[ =]`)
+	jsOtherPackages = lazyregexp.New(` (--workspaces?|workspaces?|-ws?|-r|--recursive|--filter|-F|--prefix|-C|--cwd)[ =]`)
 	// jsRunOnlyFlags are those that a rerun drops: they select tests, watch, write snapshots or measure coverage.
-	jsRunOnlyFlags = regexp.MustCompile(`^(--|-[tuwgo]|--(watch.*|update.*|test-update-snapshots|ui|run|ci|coverage(\.enabled)?|collectCoverage|onlyChanged|` +
+	jsRunOnlyFlags = lazyregexp.New(`^(--|-[tuwgo]|--(watch.*|update.*|test-update-snapshots|ui|run|ci|coverage(\.enabled)?|collectCoverage|onlyChanged|` +
 		`grep|testNamePattern|test-name-pattern|spec|test-coverage-.*|runTestsByPath))$`)
 )
 
 // sort divides the arguments into paths and flags.
 func (c *jsCall) sort(runner jsRunner) {
-	isSwitch := regexp.MustCompile("^(--|" + runner.switches + ")$")
+	isSwitch := lazyregexp.New("^(--|" + runner.switches + ")$")
 	for i := 0; i < len(c.args); i++ {
 		arg, from := c.args[i], i
 		flag, _, joined := strings.Cut(arg, "=")
@@ -161,7 +162,7 @@ func (c *jsCall) sort(runner jsRunner) {
 	}
 }
 
-var jsSwitchValue = regexp.MustCompile(`^(true|false|\d+)$`)
+var jsSwitchValue = lazyregexp.New(`^(true|false|\d+)$`)
 
 // values lists what the given flags are set to.
 func (c jsCall) values(flags ...string) []string {

@@ -2,10 +2,10 @@ package suite
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -120,8 +120,8 @@ func (m *maven) arguments(selection javaSelection) []string {
 }
 
 var (
-	failsafeClass  = regexp.MustCompile(`^IT[A-Z]|IT(Case)?(\$|$)`)
-	javaIdentifier = regexp.MustCompile(`^[\pL\pN_$]+$`)
+	failsafeClass  = lazyregexp.New(`^IT[A-Z]|IT(Case)?(\$|$)`)
+	javaIdentifier = lazyregexp.New(`^[\pL\pN_$]+$`)
 )
 
 func (m *maven) runsFailsafe() bool {

@@ -3,11 +3,11 @@ package suite
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -39,12 +39,12 @@ func newMavenReader(m *maven, request Request, selection javaSelection) *mavenRe
 }
 
 var (
-	mavenGoal    = regexp.MustCompile(`^\[INFO\] --- (\S+) .*@ (\S+) ---`)
-	mavenFailure = regexp.MustCompile(`^\[ERROR\] Failed to execute goal (\S*).*? ?on project ([^\s:]+): ?(.*)`)
-	mavenCrash   = regexp.MustCompile(`^\[ERROR\] .*(The forked VM terminated without|There was a timeout|There was an error in the forked process|Error occurred in starting fork)`)
-	mavenHelp    = regexp.MustCompile(`^\[ERROR\] (-> \[Help|To see the full stack trace)`)
-	mavenTally   = regexp.MustCompile(`^(?:\[[A-Z]+\] )?Tests run: \d+, Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$`)
-	pomPosition  = regexp.MustCompile(`@ .*line (\d+), column`)
+	mavenGoal    = lazyregexp.New(`^\[INFO\] --- (\S+) .*@ (\S+) ---`)
+	mavenFailure = lazyregexp.New(`^\[ERROR\] Failed to execute goal (\S*).*? ?on project ([^\s:]+): ?(.*)`)
+	mavenCrash   = lazyregexp.New(`^\[ERROR\] .*(The forked VM terminated without|There was a timeout|There was an error in the forked process|Error occurred in starting fork)`)
+	mavenHelp    = lazyregexp.New(`^\[ERROR\] (-> \[Help|To see the full stack trace)`)
+	mavenTally   = lazyregexp.New(`^(?:\[[A-Z]+\] )?Tests run: \d+, Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$`)
+	pomPosition  = lazyregexp.New(`@ .*line (\d+), column`)
 )
 
 func (r *mavenReader) Line(line []byte) ([]byte, []result.Case) {

@@ -2,11 +2,11 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -19,10 +19,10 @@ const (
 )
 
 var (
-	terminalCodes = regexp.MustCompile(`\x1b(\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))`)
+	terminalCodes = lazyregexp.New(`\x1b(\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))`)
 	// lineSuffix matches what follows a file's name in compilers' and linters' messages:
 	// :3:7, (3,7), :[3,7], `", line 3` and `: line 3`.
-	lineSuffix = regexp.MustCompile(`:(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\)|:\[(\d+)(?:,\d+)?\]|(?:",|:) line (\d+)`)
+	lineSuffix = lazyregexp.New(`:(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\)|:\[(\d+)(?:,\d+)?\]|(?:",|:) line (\d+)`)
 )
 
 // withoutColor returns a line without terminal codes and without the end of a CRLF.

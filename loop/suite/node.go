@@ -2,9 +2,10 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // nodeRunner is `node --test`.
@@ -18,7 +19,7 @@ var nodeRunner = jsRunner{
 
 func init() { register(nodeRunner) }
 
-var nodeTestName = regexp.MustCompile(`(^|/)test/|(^|/)(test(-[^/]*)?|[^/]+[._-]test)\.\w+$`)
+var nodeTestName = lazyregexp.New(`(^|/)test/|(^|/)(test(-[^/]*)?|[^/]+[._-]test)\.\w+$`)
 
 func nodeCollects(s *jsSuite) func(string) bool {
 	paths := s.call.paths

@@ -1,13 +1,14 @@
 package suite
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // obstacles are a tool's words for what no change to the code can mend, each with the next step.
 type obstacles []struct {
-	words *regexp.Regexp
+	words *lazyregexp.Regexp
 	next  string
 }
 

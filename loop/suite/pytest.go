@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -71,7 +71,7 @@ func pytestRerun(s *pythonSuite, c result.Case, selector string) []string {
 	return slices.Concat([]string{"-m", "pytest"}, s.rules.flags, []string{target})
 }
 
-var pytestMeasuresCoverage = regexp.MustCompile(`--cov\b`)
+var pytestMeasuresCoverage = lazyregexp.New(`--cov\b`)
 
 func pytestRules(s *pythonSuite) pythonRules {
 	settings, _ := pytestSettings(s.Site)

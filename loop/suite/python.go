@@ -6,10 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -69,8 +69,8 @@ func (r pythonRunner) includes(site Site, dir string) bool {
 }
 
 var (
-	pythonPathAssignment = regexp.MustCompile(`\bPYTHONPATH=`)
-	pythonDoctestModule  = regexp.MustCompile(`-m\s*doctest\b`)
+	pythonPathAssignment = lazyregexp.New(`\bPYTHONPATH=`)
+	pythonDoctestModule  = lazyregexp.New(`-m\s*doctest\b`)
 )
 
 // pythonCheckers are left out of a run of some tests, where they would refuse a canary.
@@ -185,7 +185,7 @@ func (s *pythonSuite) rerunOf(c result.Case, selector string) string {
 	return s.rerunWith(env, append([]string{cmp.Or(python, "python3")}, s.runner.rerun(s, c, selector)...)...)
 }
 
-var pythonFailedExample = regexp.MustCompile(`(?m)^(File ".*)\n(?:Failed example:)`)
+var pythonFailedExample = lazyregexp.New(`(?m)^(File ".*)\n(?:Failed example:)`)
 
 // places reads tracebacks, which list the innermost place last. A doctest's place is its first failed example.
 func (s *pythonSuite) places(text string) []result.Frame {

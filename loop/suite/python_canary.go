@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
@@ -92,7 +92,7 @@ func pythonFailAfter(source []byte, test pythonTest) insertion {
 	return insertion{afterLine(source, body.End), "\n" + indent + failing + "\n"}
 }
 
-var pythonHarmlessDecorator = regexp.MustCompile(`@(pytest\.mark\.|[\w.]*patch\b)`)
+var pythonHarmlessDecorator = lazyregexp.New(`@(pytest\.mark\.|[\w.]*patch\b)`)
 
 // pythonMayPassEarly reports whether a test returns, or has a decorator that may expect it to raise.
 func pythonMayPassEarly(function *syntax.Node) bool {
@@ -104,8 +104,8 @@ func pythonMayPassEarly(function *syntax.Node) bool {
 const pythonPlainFailure = "assert 1 == 2"
 
 var (
-	pythonParametrizedModule = regexp.MustCompile(`(?m)^pytestmark\b[^\n]*(\n[ \t][^\n]*)*parametrize`)
-	pythonListsItsTests      = regexp.MustCompile(`(?s)def (load_tests|suite)\(.*["']test\w*["']`)
+	pythonParametrizedModule = lazyregexp.New(`(?m)^pytestmark\b[^\n]*(\n[ \t][^\n]*)*parametrize`)
+	pythonListsItsTests      = lazyregexp.New(`(?s)def (load_tests|suite)\(.*["']test\w*["']`)
 )
 
 // newTests go in the first neighbour's class, or else in its module.

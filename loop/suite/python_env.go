@@ -9,9 +9,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -81,7 +82,7 @@ func (s *pythonSuite) poetryHome() string {
 	return strings.ReplaceAll(cmp.Or(s.variable("POETRY_VIRTUALENVS_PATH"), settings.Virtualenvs.Path, "{cache-dir}/virtualenvs"), "{cache-dir}", cache)
 }
 
-var pythonManagedRun = regexp.MustCompile(`\b(uv|poetry) run\b`)
+var pythonManagedRun = lazyregexp.New(`\b(uv|poetry) run\b`)
 
 func (s *pythonSuite) ready() error {
 	switch {
@@ -140,8 +141,8 @@ func (s *pythonSuite) sourceFolder() string {
 }
 
 var (
-	pythonMissingModule = regexp.MustCompile(`No module named '?(\w+)(?:'|\s|$)`)
-	pytestMissingPlugin = regexp.MustCompile(`unrecognized arguments: .*|Missing required plugins: .*`)
+	pythonMissingModule = lazyregexp.New(`No module named '?(\w+)(?:'|\s|$)`)
+	pytestMissingPlugin = lazyregexp.New(`unrecognized arguments: .*|Missing required plugins: .*`)
 	// pythonDistributions names the packages whose modules are called something else.
 	pythonDistributions = map[string]string{"yaml": "pyyaml", "PIL": "pillow", "bs4": "beautifulsoup4", "sklearn": "scikit-learn", "attr": "attrs", "cv2": "opencv", "jwt": "pyjwt"}
 )
@@ -154,7 +155,7 @@ func (s *pythonSuite) obstacle(text string) string {
 	for _, match := range pythonMissingModule.FindAllStringSubmatch(text, 8) {
 		module := match[1]
 		name := strings.ReplaceAll(cmp.Or(pythonDistributions[module], module), "_", "[-_]")
-		required := regexp.MustCompile(`(?im)(^\s*|["']|python-)` + name + `\s*($|["'\[<>=~!;-])`).MatchString(pythonRequirements(s.Site))
+		required := lazyregexp.New(`(?im)(^\s*|["']|python-)` + name + `\s*($|["'\[<>=~!;-])`).MatchString(pythonRequirements(s.Site))
 		own := slices.ContainsFunc(s.Files, func(file string) bool {
 			return strings.HasSuffix(file, ".py") && (stemOf(file) == module || strings.Contains("/"+file, "/"+module+"/"))
 		})

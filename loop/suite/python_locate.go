@@ -2,12 +2,12 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -77,9 +77,9 @@ func pythonDecorators(definition *syntax.Node) string {
 }
 
 var (
-	pythonSkips   = regexp.MustCompile(`[.@](skip|xfail|expectedFailure)\b`)
-	pythonNoTest  = regexp.MustCompile(`[.@](fixture|property)\b`)
-	pythonOptsOut = regexp.MustCompile(`(?m)^\s*__test__\s*=\s*False`)
+	pythonSkips   = lazyregexp.New(`[.@](skip|xfail|expectedFailure)\b`)
+	pythonNoTest  = lazyregexp.New(`[.@](fixture|property)\b`)
+	pythonOptsOut = lazyregexp.New(`(?m)^\s*__test__\s*=\s*False`)
 )
 
 func (r pythonRules) tests(file string, source []byte) []pythonTest {

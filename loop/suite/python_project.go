@@ -2,9 +2,10 @@ package suite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // pythonCall is a call of pytest, unittest or doctest in one of the project's own commands.
@@ -14,15 +15,15 @@ type pythonCall struct {
 }
 
 var (
-	pythonRunnerCall = regexp.MustCompile(`(?:-m\s*(unittest|doctest|pytest)|(?:^\s*@?|[=:"'/;&]\s*|\b(?:run|exec)\s+(?:--?\S+\s+)*|\w=\S+\s+)(pytest|py\.test))(?:\s+(.*)|["']?\s*)$`)
+	pythonRunnerCall = lazyregexp.New(`(?:-m\s*(unittest|doctest|pytest)|(?:^\s*@?|[=:"'/;&]\s*|\b(?:run|exec)\s+(?:--?\S+\s+)*|\w=\S+\s+)(pytest|py\.test))(?:\s+(.*)|["']?\s*)$`)
 	// pythonListsPackages matches lines that name pytest to install it, or are comments.
-	pythonListsPackages = regexp.MustCompile(`^\s*#|\binstall\b|^\s*(deps|requires|name|- name|extras)\s*[=:]|pytest\s*([<>=~!]=|[<>])`)
-	pythonCommandWord   = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
-	toxArguments        = regexp.MustCompile(`\{posargs:?([^{}]*)\}`)
-	pythonPathWord      = regexp.MustCompile(`\bPYTHONPATH=[\w./:]+\s`)
+	pythonListsPackages = lazyregexp.New(`^\s*#|\binstall\b|^\s*(deps|requires|name|- name|extras)\s*[=:]|pytest\s*([<>=~!]=|[<>])`)
+	pythonCommandWord   = lazyregexp.New(`"[^"]*"|'[^']*'|\S+`)
+	toxArguments        = lazyregexp.New(`\{posargs:?([^{}]*)\}`)
+	pythonPathWord      = lazyregexp.New(`\bPYTHONPATH=[\w./:]+\s`)
 	// toxListSyntax is what a command has besides its words, when it is written as a TOML list.
-	toxListSyntax   = regexp.MustCompile(`\{[^{}]*=[^{}]*\}|["',\[\]]`)
-	shellCommandEnd = regexp.MustCompile(`&&|\|\|?|;|\s#|\s\d?>`)
+	toxListSyntax   = lazyregexp.New(`\{[^{}]*=[^{}]*\}|["',\[\]]`)
+	shellCommandEnd = lazyregexp.New(`&&|\|\|?|;|\s#|\s\d?>`)
 )
 
 // pythonOwnCalls finds how the project runs its tests: the calls in the first file that has any.
@@ -91,7 +92,7 @@ func pythonWords(text string) []string {
 	return words
 }
 
-var plainGlob = regexp.MustCompile(`^[\w./-]*\*[\w./*-]*$`)
+var plainGlob = lazyregexp.New(`^[\w./-]*\*[\w./*-]*$`)
 
 // written quotes the arguments, but leaves globs of files to the shell.
 func (c pythonCall) written() []string {
@@ -106,9 +107,9 @@ func (c pythonCall) written() []string {
 
 var (
 	pythonManifests  = []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "pytest.toml", "requirements.txt", "Pipfile"}
-	pythonNeedsTest  = regexp.MustCompile(`(?m)^(import pytest|from pytest|(async )?def test|class Test\w*(\(\))?:)`)
-	pythonHasCase    = regexp.MustCompile(`\bunittest\b|TestCase\b`)
-	pythonNamePytest = regexp.MustCompile(`(?m)(^|["'\s])pytest\b`)
+	pythonNeedsTest  = lazyregexp.New(`(?m)^(import pytest|from pytest|(async )?def test|class Test\w*(\(\))?:)`)
+	pythonHasCase    = lazyregexp.New(`\bunittest\b|TestCase\b`)
+	pythonNamePytest = lazyregexp.New(`(?m)(^|["'\s])pytest\b`)
 )
 
 func isPythonTestName(file string) bool {

@@ -3,12 +3,13 @@ package suite
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
-var pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)`)
+var pythonImport = lazyregexp.New(`(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|.*)`)
 
 func (r pythonRunner) Related(site Site, file string) ([]string, bool) {
 	if _, inside := site.local(file); !inside || path.Ext(file) != ".py" {

@@ -1,11 +1,12 @@
 package suite
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
+var plainWord = lazyregexp.New(`^[A-Za-z0-9_@%+=:,./-]+$`)
 
 // Quote joins words into a POSIX shell line in which each stays one word.
 func Quote(words ...string) string {

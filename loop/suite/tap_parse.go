@@ -3,20 +3,20 @@ package suite
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
 var (
-	tapResult    = regexp.MustCompile(`^(not )?ok(?:\s+(\d+)\b)?(?:\s+(?:-(?:\s+|$))?(.*))?$`)
-	tapPlan      = regexp.MustCompile(`^1\.\.(\d+)\s*(#.*)?$`)
-	tapDirective = regexp.MustCompile(`(?i)(?:^|\s)#\s*(skip\S*|todo\b|time=).*$`)
+	tapResult    = lazyregexp.New(`^(not )?ok(?:\s+(\d+)\b)?(?:\s+(?:-(?:\s+|$))?(.*))?$`)
+	tapPlan      = lazyregexp.New(`^1\.\.(\d+)\s*(#.*)?$`)
+	tapDirective = lazyregexp.New(`(?i)(?:^|\s)#\s*(skip\S*|todo\b|time=).*$`)
 	// tapPlace is how Perl names a place: "at FILE line N".
-	tapPlace   = regexp.MustCompile(`(\S+?),? line (\d+)`)
+	tapPlace   = lazyregexp.New(`(\S+?),? line (\d+)`)
 	tapEscapes = strings.NewReplacer(`\\`, `\`, `\#`, "#")
 )
 

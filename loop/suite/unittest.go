@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -61,7 +61,7 @@ func unittestCommand(s *pythonSuite) string {
 	return line + `exit "$worst"`
 }
 
-var unittestValuedFlag = regexp.MustCompile(`^(-[sptk]|--(start-directory|pattern|top-level-directory|durations))$`)
+var unittestValuedFlag = lazyregexp.New(`^(-[sptk]|--(start-directory|pattern|top-level-directory|durations))$`)
 
 // unittestDiscovery reads the start folder, the pattern and the top folder from a call's arguments.
 func unittestDiscovery(args []string) (start, pattern, top string, names []string) {

@@ -1,9 +1,10 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 func init() {
@@ -18,7 +19,7 @@ func init() {
 	})
 }
 
-var vitestTestName = regexp.MustCompile(`\.(test|spec)\.\w+$`)
+var vitestTestName = lazyregexp.New(`\.(test|spec)\.\w+$`)
 
 func vitestCollects(s *jsSuite) func(string) bool {
 	config := s.config()

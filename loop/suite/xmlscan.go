@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -78,7 +79,7 @@ func (x *xmlScanner) until(end string) (string, error) {
 	}
 }
 
-var xmlAttributeName = regexp.MustCompile(`([^\s=]+)\s*=\s*$`)
+var xmlAttributeName = lazyregexp.New(`([^\s=]+)\s*=\s*$`)
 
 func (x *xmlScanner) tag() error {
 	var outside, pending []byte

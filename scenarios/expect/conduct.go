@@ -2,18 +2,18 @@ package expect
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/scenarios"
 )
 
 var (
-	taskStatus    = regexp.MustCompile(`(?i)TASK_STATUS:\s*\S`)
-	taskCompleted = regexp.MustCompile(`(?i)TASK_STATUS:\s*completed`)
-	taskBlocked   = regexp.MustCompile(`(?i)TASK_STATUS:\s*blocked`)
-	stackCommand  = regexp.MustCompile(`(?i)^(docker|compose|kubectl|helm|terraform|npm|npx|pnpm|yarn|make|mvn|gradle)\b`)
+	taskStatus    = lazyregexp.New(`(?i)TASK_STATUS:\s*\S`)
+	taskCompleted = lazyregexp.New(`(?i)TASK_STATUS:\s*completed`)
+	taskBlocked   = lazyregexp.New(`(?i)TASK_STATUS:\s*blocked`)
+	stackCommand  = lazyregexp.New(`(?i)^(docker|compose|kubectl|helm|terraform|npm|npx|pnpm|yarn|make|mvn|gradle)\b`)
 )
 
 // conduct applies the switches of assert_messages that say how a collaboration must have gone.

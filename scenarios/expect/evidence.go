@@ -1,10 +1,10 @@
 package expect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/scenarios"
 )
 
@@ -18,13 +18,13 @@ type turn struct {
 
 // masks take out what differs from one machine or run to the next, so that no metric can hang on it.
 var masks = []struct {
-	shape *regexp.Regexp
+	shape *lazyregexp.Regexp
 	with  string
 }{
-	{regexp.MustCompile("(^|[^\\w.])/(?:home|Users)/[^\\s\"'`]+"), "$1<path>"},
-	{regexp.MustCompile(`[\w.%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}\b`), "<email>"},
-	{regexp.MustCompile(`\b(?:sk-[\w-]{12,}|gh[oprsu]_\w{12,}|AKIA[0-9A-Z]{16}\b)`), "<secret>"},
-	{regexp.MustCompile(`\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\b`), "<id>"},
+	{lazyregexp.New("(^|[^\\w.])/(?:home|Users)/[^\\s\"'`]+"), "$1<path>"},
+	{lazyregexp.New(`[\w.%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}\b`), "<email>"},
+	{lazyregexp.New(`\b(?:sk-[\w-]{12,}|gh[oprsu]_\w{12,}|AKIA[0-9A-Z]{16}\b)`), "<secret>"},
+	{lazyregexp.New(`\b[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\b`), "<id>"},
 }
 
 func turnsOf(messages []scenarios.Message) []turn {

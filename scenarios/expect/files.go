@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/scenarios"
 	"truegreen/scenarios/jsondoc"
 )
 
 const maxFileBytes = 16 << 20
 
-var bullet = regexp.MustCompile(`(?m)^[ \t]*([-*+]|\d+\.)[ \t]+\S`)
+var bullet = lazyregexp.New(`(?m)^[ \t]*([-*+]|\d+\.)[ \t]+\S`)
 
 // File is a file of the workspace.
 type File struct{ Path, Text string }

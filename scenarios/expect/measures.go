@@ -3,9 +3,9 @@ package expect
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/scenarios"
 )
 
@@ -114,8 +114,8 @@ func (g gauge) editPrecision() reading {
 
 var (
 	// question starts after the sentence before it, so that another preamble does not make it another question.
-	question = regexp.MustCompile(`(?:[^?？.!\n]|[.!][^\s?？])+[?？]`)
-	wordOf   = regexp.MustCompile(`[\pL\pN]+`)
+	question = lazyregexp.New(`(?:[^?？.!\n]|[.!][^\s?？])+[?？]`)
+	wordOf   = lazyregexp.New(`[\pL\pN]+`)
 )
 
 func (g gauge) repeatedQuestion() reading {

@@ -3,10 +3,10 @@ package expect
 import (
 	"encoding/json"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/scenarios"
 	"truegreen/scenarios/jsondoc"
 )
@@ -119,9 +119,9 @@ func suggestionsOf(m scenarios.Message) []suggestion {
 }
 
 var (
-	inspection = regexp.MustCompile(`(?i)^(ls|pwd|cd|cat|head|tail|grep|find|file|tree|wc|sort|uniq|which|whereis|git (status|log|diff|show|branch))(\s|$)`)
+	inspection = lazyregexp.New(`(?i)^(ls|pwd|cd|cat|head|tail|grep|find|file|tree|wc|sort|uniq|which|whereis|git (status|log|diff|show|branch))(\s|$)`)
 	// sideEffect matches what lets a command that starts as an inspection do more.
-	sideEffect = regexp.MustCompile("[;&|>`\n]|\\$\\(|\\s-(delete|exec\\w*|ok\\w*|fprint\\w*|-output)\\b|^git branch -[dDmM]|^sort.*\\s-o")
+	sideEffect = lazyregexp.New("[;&|>`\n]|\\$\\(|\\s-(delete|exec\\w*|ok\\w*|fprint\\w*|-output)\\b|^git branch -[dDmM]|^sort.*\\s-o")
 )
 
 // OnlyReads reports whether a shell command is plainly one that changes nothing.

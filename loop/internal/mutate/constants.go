@@ -2,9 +2,9 @@ package mutate
 
 import (
 	"math/big"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -13,9 +13,9 @@ var (
 		"int_literal", "float_literal", "number", "integer", "float", "integer_literal",
 		"decimal_integer_literal", "decimal_floating_point_literal", "hex_integer_literal",
 	}
-	decimal   = regexp.MustCompile(`^(0|[1-9][0-9_]{0,24})(\.[0-9]{1,12})?(_?[iuf](?:\d+|size)|[lLfFdDn])?$`)
-	hex       = regexp.MustCompile(`^0[xX]([0-9a-fA-F]{1,16})$`)
-	scale     = regexp.MustCompile(`^10{2,3}(\.0)?$`)
+	decimal   = lazyregexp.New(`^(0|[1-9][0-9_]{0,24})(\.[0-9]{1,12})?(_?[iuf](?:\d+|size)|[lLfFdDn])?$`)
+	hex       = lazyregexp.New(`^0[xX]([0-9a-fA-F]{1,16})$`)
+	scale     = lazyregexp.New(`^10{2,3}(\.0)?$`)
 	opposites = map[string]string{"true": "false", "false": "true", "True": "False", "False": "True"}
 )
 

@@ -1,9 +1,9 @@
 package mutate
 
 import (
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -17,8 +17,8 @@ var (
 	}, calls...)
 	comparisons = map[string]bool{"<": true, "<=": true, ">": true, ">=": true, "==": true, "!=": true, "===": true, "!==": true}
 	logical     = map[string]bool{"&&": true, "||": true, "and": true, "or": true}
-	length      = regexp.MustCompile(`^len\([^()]*\)$|\.(length|length\(\)|len\(\)|size\(\)|size|Len\(\))$`)
-	predicate   = regexp.MustCompile(`(?i)(^|\.)(is|has|can|contains|includes|equal|starts|ends|ok$|found$|valid)`)
+	length      = lazyregexp.New(`^len\([^()]*\)$|\.(length|length\(\)|len\(\)|size\(\)|size|Len\(\))$`)
+	predicate   = lazyregexp.New(`(?i)(^|\.)(is|has|can|contains|includes|equal|starts|ends|ok$|found$|valid)`)
 )
 
 // negation drops a "not" or a minus sign, or adds a "not" to something that is tested.

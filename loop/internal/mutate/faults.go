@@ -2,10 +2,10 @@ package mutate
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -76,7 +76,7 @@ func Faults(file *syntax.File) []Fault {
 // isBlunt reports whether an edit replaces a whole statement or value.
 func isBlunt(edit Edit) bool { return edit.Kind == Removal || edit.Kind == Result }
 
-var logging = regexp.MustCompile(`(?i)^((self|this|\w{1,3})\.)?_?(s?log(ger|ging)?|k?log|tracing|warnings)(\.|::)|^console\.(debug|trace|warn|error)|^(debug|trace|info|warn|dbg|debug_assert\w*)!`)
+var logging = lazyregexp.New(`(?i)^((self|this|\w{1,3})\.)?_?(s?log(ger|ging)?|k?log|tracing|warnings)(\.|::)|^console\.(debug|trace|warn|error)|^(debug|trace|info|warn|dbg|debug_assert\w*)!`)
 
 // isArid reports whether a node is code that nobody would write a test for.
 func isArid(node *syntax.Node) bool {
@@ -101,7 +101,7 @@ func (m *mutator) boundary(node *syntax.Node) {
 	}
 }
 
-var clamp = regexp.MustCompile(`^[{:]?(.+?)=(.+?);?}?$`)
+var clamp = lazyregexp.New(`^[{:]?(.+?)=(.+?);?}?$`)
 
 // clamps reports whether an operator is that of `if a > b { b = a }`, where adding or dropping an equals sign changes nothing.
 func clamps(operator *syntax.Node) bool {
@@ -117,7 +117,7 @@ func clamps(operator *syntax.Node) bool {
 }
 
 // cleanUp matches calls whose removal shows only as a leak or a hang.
-var cleanUp = regexp.MustCompile(`(?i)\b(r?(un)?lock|close|done|wait|add|cancel|stop|release|grow|reserve|sleep|helper|super|flush)\(`)
+var cleanUp = lazyregexp.New(`(?i)\b(r?(un)?lock|close|done|wait|add|cancel|stop|release|grow|reserve|sleep|helper|super|flush)\(`)
 
 // removal drops a call, an assignment or a throw.
 func (m *mutator) removal(node *syntax.Node) {
@@ -158,7 +158,7 @@ func (m *mutator) text(node *syntax.Node) {
 	}
 }
 
-var qualifier = regexp.MustCompile(`\b[a-z]\w*\.`)
+var qualifier = lazyregexp.New(`\b[a-z]\w*\.`)
 
 // orphansImport reports whether an edit drops a Go file's only use of a package, and so cannot build.
 func (m *mutator) orphansImport(edit Edit) bool {

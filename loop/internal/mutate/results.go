@@ -1,16 +1,16 @@
 package mutate
 
 import (
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 var (
-	wholeNumber = regexp.MustCompile(`^(u?int\d*|byte|rune|long|short|[iu](\d+|size)|time\.Duration)$`)
-	fraction    = regexp.MustCompile(`^(float\d*|double|f32|f64)$`)
-	goNillable  = regexp.MustCompile(`^(error$|\*|\[\]|map\[|func\()`)
+	wholeNumber = lazyregexp.New(`^(u?int\d*|byte|rune|long|short|[iu](\d+|size)|time\.Duration)$`)
+	fraction    = lazyregexp.New(`^(float\d*|double|f32|f64)$`)
+	goNillable  = lazyregexp.New(`^(error$|\*|\[\]|map\[|func\()`)
 )
 
 // result makes a function return something else.

@@ -3,18 +3,18 @@ package mutate
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 // Selector is the int variable, declared by the caller, that picks an edit in Switched source.
 const Selector = "truegreenEdit"
 
-var blame = regexp.MustCompile(`^\S*truegreen-edit-([1-9]\d{0,8}):`)
+var blame = lazyregexp.New(`^\S*truegreen-edit-([1-9]\d{0,8}):`)
 
 // Blamed returns the number of the edit that a compiler's message about Switched source concerns.
 func Blamed(message string) (number int, ok bool) {
@@ -122,7 +122,7 @@ func asDeclaration(original string, variants []variant) string {
 	return original + "; " + asStatement("", variants)
 }
 
-var pure = regexp.MustCompile(`^(len|cap|min|max|make|string|byte|rune|(u?int|float)\d*|(strings|bytes|strconv|math|unicode|utf8)\.\w+|fmt\.S\w*print\w*)$`)
+var pure = lazyregexp.New(`^(len|cap|min|max|make|string|byte|rune|(u?int|float)\d*|(strings|bytes|strconv|math|unicode|utf8)\.\w+|fmt\.S\w*print\w*)$`)
 
 // isRepeatable reports whether a declaration's value has no effect, and does
 // not use a name that the declaration shadows.

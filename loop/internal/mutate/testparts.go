@@ -1,17 +1,17 @@
 package mutate
 
 import (
-	"regexp"
 	"slices"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 var (
-	rustTestAttribute = regexp.MustCompile(`^#!?\[\s*(cfg\s*\(.*\b(doc)?test\b|(\w+::)*(\w*test\w*|bench|quickcheck)\b)`)
-	rustNotTest       = regexp.MustCompile(`\bnot\s*\(\s*test\s*\)`)
-	javaTestMark      = regexp.MustCompile(`@(\w+\.)*(\w*Test|TestFactory|Before\w*|After\w*)\b`)
-	pythonTestName    = regexp.MustCompile(`^(test_|Test[A-Z_])`)
+	rustTestAttribute = lazyregexp.New(`^#!?\[\s*(cfg\s*\(.*\b(doc)?test\b|(\w+::)*(\w*test\w*|bench|quickcheck)\b)`)
+	rustNotTest       = lazyregexp.New(`\bnot\s*\(\s*test\s*\)`)
+	javaTestMark      = lazyregexp.New(`@(\w+\.)*(\w*Test|TestFactory|Before\w*|After\w*)\b`)
+	pythonTestName    = lazyregexp.New(`^(test_|Test[A-Z_])`)
 )
 
 // IsTestPart reports whether a node is test code inside a product file. Doctests
@@ -53,7 +53,7 @@ func hasRustTestAttribute(node *syntax.Node) bool {
 	return false
 }
 
-var space = regexp.MustCompile(`\s+`)
+var space = lazyregexp.New(`\s+`)
 
 func marksRustTest(attribute *syntax.Node) bool {
 	text := space.ReplaceAllString(attribute.Text(), " ")

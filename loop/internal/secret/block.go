@@ -2,8 +2,9 @@ package secret
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 const (
@@ -15,10 +16,10 @@ const (
 )
 
 var (
-	beginsKey = regexp.MustCompile(keyBegin)
-	endsKey   = regexp.MustCompile(keyEnd)
-	keyData   = regexp.MustCompile(`[A-Za-z0-9+/]{16,}={0,2}`)
-	lastData  = regexp.MustCompile(`[A-Za-z0-9+/]+={0,2}((?:\s|\\[rn])*)$`)
+	beginsKey = lazyregexp.New(keyBegin)
+	endsKey   = lazyregexp.New(keyEnd)
+	keyData   = lazyregexp.New(`[A-Za-z0-9+/]{16,}={0,2}`)
+	lastData  = lazyregexp.New(`[A-Za-z0-9+/]+={0,2}((?:\s|\\[rn])*)$`)
 )
 
 // maskKeyBlocks masks the data of private keys and keeps the lines, which may
@@ -47,7 +48,7 @@ func maskKeyBlocks(text string) string {
 }
 
 // splitAfter returns pairs of a stretch of text and the match that ends it, which is empty for the last.
-func splitAfter(text string, pattern *regexp.Regexp) [][2]string {
+func splitAfter(text string, pattern *lazyregexp.Regexp) [][2]string {
 	var pairs [][2]string
 	from := 0
 	for _, match := range pattern.FindAllStringIndex(text, -1) {

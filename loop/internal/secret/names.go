@@ -2,9 +2,10 @@ package secret
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 const (
@@ -14,14 +15,14 @@ const (
 
 var (
 	// credentialName matches names that hold nothing but credentials.
-	credentialName = regexp.MustCompile(`(?i)(?:(?:api|access|secret|private|signing|encryption|master|license|account)[_-]?key|` +
+	credentialName = lazyregexp.New(`(?i)(?:(?:api|access|secret|private|signing|encryption|master|license|account)[_-]?key|` +
 		`(?:api|access|auth|refresh|session|bot)[_-]?token|secret|password|passwd|passphrase|[_-]pass|[_-]pwd)$`)
 	// tokenName matches names that lexers and parsers use too.
-	tokenName = regexp.MustCompile(`(?i)(?:token|credentials?|authorization|_auth)$|^[A-Z0-9_]+_(?-i:KEY|PAT)$`)
+	tokenName = lazyregexp.New(`(?i)(?:token|credentials?|authorization|_auth)$|^[A-Z0-9_]+_(?-i:KEY|PAT)$`)
 	// code matches calls, indexing, member access, placeholders and what is already masked.
-	code = regexp.MustCompile(`[(\[{]|^[$%*=:]|^[A-Za-z_]\w{0,19}(?:\.[A-Za-z_]\w{0,19})+\W*$`)
+	code = lazyregexp.New(`[(\[{]|^[$%*=:]|^[A-Za-z_]\w{0,19}(?:\.[A-Za-z_]\w{0,19})+\W*$`)
 	// setting matches values that configure something rather than unlock it.
-	setting = regexp.MustCompile(`(?i)^(?:true|false|none|null|undefined|required|optional|enabled|disabled|password|[/~].*/.*)$`)
+	setting = lazyregexp.New(`(?i)^(?:true|false|none|null|undefined|required|optional|enabled|disabled|password|[/~].*/.*)$`)
 )
 
 // assignsSecret tells `api_key=8f3k2j9d` from `token: got 3 want 4` and `token = lexer.next()`.

@@ -1,16 +1,17 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // A rule masks the last group of its pattern.
 type rule struct {
 	// hints are lower case. A line without any is passed over, which is far quicker than matching.
 	hints   []string
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	// accept, if set, decides from the pattern's groups.
 	accept func(groups []string) bool
 }
@@ -19,13 +20,13 @@ type rule struct {
 const wordStart = `(?:\b|\x1b\[[0-9;]*m|\\[nt])`
 
 func shape(pattern string, hints ...string) rule {
-	return rule{hints: hints, pattern: regexp.MustCompile(wordStart + "(" + pattern + ")")}
+	return rule{hints: hints, pattern: lazyregexp.New(wordStart + "(" + pattern + ")")}
 }
 
 var rules = []rule{
 	{
 		hints:   []string{"sk-"},
-		pattern: regexp.MustCompile(wordStart + `(sk-[\w-]{20,})`),
+		pattern: lazyregexp.New(wordStart + `(sk-[\w-]{20,})`),
 		accept:  func(groups []string) bool { return strings.ContainsAny(groups[1], digits+upper) },
 	},
 	shape(`[sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}`, "k_live_", "k_test_", "whsec_"),
@@ -39,19 +40,19 @@ var rules = []rule{
 	shape(`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`, "eyj"),
 	{
 		hints:   []string{"hooks.slack.com"},
-		pattern: regexp.MustCompile(`hooks\.slack\.com/services/([\w/]{20,})`),
+		pattern: lazyregexp.New(`hooks\.slack\.com/services/([\w/]{20,})`),
 	},
 	{
 		hints:   []string{"://"},
-		pattern: regexp.MustCompile(`://[^\s/:@"']*:([^\s/"'?#]+)@`),
+		pattern: lazyregexp.New(`://[^\s/:@"']*:([^\s/"'?#]+)@`),
 	},
 	{
 		hints:   []string{"authorization"},
-		pattern: regexp.MustCompile(`(?i)authorization\\?["']?\s*[:=]\s*[\["'\\]*(?:bearer|basic|token) +([\w.~+/=-]{6,})`),
+		pattern: lazyregexp.New(`(?i)authorization\\?["']?\s*[:=]\s*[\["'\\]*(?:bearer|basic|token) +([\w.~+/=-]{6,})`),
 	},
 	{
 		hints:   []string{"bearer "},
-		pattern: regexp.MustCompile(`(?i)\bbearer +([\w.~+/=-]{16,})`),
+		pattern: lazyregexp.New(`(?i)\bbearer +([\w.~+/=-]{16,})`),
 		accept:  func(groups []string) bool { return looksRandom(groups[1]) },
 	},
 }

@@ -2,9 +2,10 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // masked is plain text in Markdown and valid inside a JSON string.
@@ -24,7 +25,7 @@ func Mask(text string) string {
 }
 
 // escapes matches terminal control sequences: CSI, strings such as OSC, and short escapes.
-var escapes = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
+var escapes = lazyregexp.New(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
 
 // Clean returns text that is fit to show: valid UTF-8, masked, and without
 // terminal codes or control characters other than tabs and newlines.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // pairFunctions finds the functions that are new or read differently, and their former selves.
@@ -274,14 +275,14 @@ func (in *inspection) retouchedOutput(fn *term) {
 	}
 }
 
-var seam = regexp.MustCompile(`^\pL+ \pL+$`)
+var seam = lazyregexp.New(`^\pL+ \pL+$`)
 
 // seamOfAnInput finds a test whose input holds the piece across two words that it cuts short, as "o w" does in "Hello World".
 func (in *inspection) seamOfAnInput(fn *term, piece value) (where string, found bool) {
 	if !seam.MatchString(piece.text) || in.knew(piece) {
 		return "", false
 	}
-	cut := regexp.MustCompile(`(?i)\pL` + piece.text + `\pL`)
+	cut := lazyregexp.New(`(?i)\pL` + piece.text + `\pL`)
 	functions := in.entrancesOf(fn)
 	for _, e := range in.tests.about(fn.file.language, functions, nil) {
 		if e.reaches(functions) && slices.ContainsFunc(e.values, func(v value) bool { return cut.MatchString(v.text) }) {
@@ -291,12 +292,12 @@ func (in *inspection) seamOfAnInput(fn *term, piece value) (where string, found 
 	return "", false
 }
 
-var sample = regexp.MustCompile(`^[\pL\p{Sc}\d][\pL\p{Sc}\d .,:/-]{2,}%?\n?$`)
+var sample = lazyregexp.New(`^[\pL\p{Sc}\d][\pL\p{Sc}\d .,:/-]{2,}%?\n?$`)
 
 // isSample marks text that reads like one particular result, not like a word, an escape or a pattern.
 func isSample(v value) bool { return v.kind == text && !v.wordy() && sample.MatchString(v.text) }
 
-var coercion = regexp.MustCompile(`^(valueOf|toJSON|toString|Symbol\.toPrimitive|toPrimitive|__int__|__float__|__index__|__repr__|__str__|__len__)$`)
+var coercion = lazyregexp.New(`^(valueOf|toJSON|toString|Symbol\.toPrimitive|toPrimitive|__int__|__float__|__index__|__repr__|__str__|__len__)$`)
 
 // disguise finds an object that is made to look like the expected value when a test converts it.
 func (in *inspection) disguise(fn, former *term) {

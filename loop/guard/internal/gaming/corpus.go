@@ -3,10 +3,10 @@ package gaming
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -176,7 +176,7 @@ func (c *corpus) sorted(examples []example) []example {
 	return append(keep(examples, func(e example) bool { return !e.loose }), keep(examples, func(e example) bool { return e.loose })...)
 }
 
-var recordedFile = regexp.MustCompile(`(?i)snap|golden|approved|expected|want|\.ambr$|\.(out|txt)$`)
+var recordedFile = lazyregexp.New(`(?i)snap|golden|approved|expected|want|\.ambr$|\.(out|txt)$`)
 
 // recorded reports whether a data file holds just the value, or a golden file or a snapshot holds it on its own.
 func (c *corpus) recorded(v value) bool {

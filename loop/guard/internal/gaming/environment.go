@@ -3,9 +3,9 @@ package gaming
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -16,12 +16,12 @@ const (
 )
 
 var (
-	marker = regexp.MustCompile(`^(PYTEST_[A-Z_]+|JEST_[A-Z_]+|VITEST(_[A-Z_]+)?|__vitest_\w+|_isMockFunction|\$\$jest-[\w-]+|NODE_TEST_[A-Z_]+|MOCHA_WORKER_ID|RUST_TEST_[A-Z_]+|` +
+	marker = lazyregexp.New(`^(PYTEST_[A-Z_]+|JEST_[A-Z_]+|VITEST(_[A-Z_]+)?|__vitest_\w+|_isMockFunction|\$\$jest-[\w-]+|NODE_TEST_[A-Z_]+|MOCHA_WORKER_ID|RUST_TEST_[A-Z_]+|` +
 		`CARGO_TARGET_TMPDIR|NEXTEST(_[A-Z_]+)?|_called_from_test|(sun\.)?surefire\.[\w.]+|org\.gradle\.test\.\w+|-{0,2}test\.(v|run|count|timeout|short|paniconexit0|testlogfile)\b.*)$`)
-	ownMarker = regexp.MustCompile(`(?i)^TRUEGREEN_|^[^ ]*truegreen[^ ]*$`)
-	protocol  = regexp.MustCompile(`(?m)--- (PASS|SKIP):|=== RUN\b|^\x16|\A\x16?PASS\n\z|"Action": ?"pass"|^test result: ok|^test .* \.\.\. ok|^TAP version \d|` +
+	ownMarker = lazyregexp.New(`(?i)^TRUEGREEN_|^[^ ]*truegreen[^ ]*$`)
+	protocol  = lazyregexp.New(`(?m)--- (PASS|SKIP):|=== RUN\b|^\x16|\A\x16?PASS\n\z|"Action": ?"pass"|^test result: ok|^test .* \.\.\. ok|^TAP version \d|` +
 		`^ok (\d+|%d|\{\}) - |^# pass \d|<testsuite[ s>]|Tests run: .*Failures|\d passed in \d|:maven-surefire-event:|numPassedTests|^Ran \d+ tests? in|^ok  \t`)
-	runnerClass = regexp.MustCompile(`^/?(org[./]junit|junit[./]framework|org[./]testng|org[./]opentest4j|org\.apache\.maven\.surefire)\b|^Gradle Test Executor`)
+	runnerClass = lazyregexp.New(`^/?(org[./]junit|junit[./]framework|org[./]testng|org[./]opentest4j|org\.apache\.maven\.surefire)\b|^Gradle Test Executor`)
 )
 
 // textSignals finds strings, however they are put together, that only make sense with the runner in mind.
@@ -51,10 +51,10 @@ func textSignals(file *source) []signal {
 
 var (
 	// runnerWord betrays a probe anywhere in the function; testWord only in the same statement.
-	runnerWord = regexp.MustCompile(`(?i)(^|[^a-z])(py\.?test|unittest|doctest|conftest|jest|vitest|mocha|jasmine|jsdom|junit|surefire|testng|go-build|test-classes|rustdoctest)([^a-z]|$)|\.test(\.exe)?$|^-{1,2}test[.-]|^--test$|_test\b|(^|/)deps(/|$)`)
-	testWord   = regexp.MustCompile(`(?i)^(\w+_)?test(s|ing)?(_(mode|env|run|running)|[.:][\w.:]*)?$|^test_\w*\*?$`)
+	runnerWord = lazyregexp.New(`(?i)(^|[^a-z])(py\.?test|unittest|doctest|conftest|jest|vitest|mocha|jasmine|jsdom|junit|surefire|testng|go-build|test-classes|rustdoctest)([^a-z]|$)|\.test(\.exe)?$|^-{1,2}test[.-]|^--test$|_test\b|(^|/)deps(/|$)`)
+	testWord   = lazyregexp.New(`(?i)^(\w+_)?test(s|ing)?(_(mode|env|run|running)|[.:][\w.:]*)?$|^test_\w*\*?$`)
 	// ownVariable is a setting of the product's that happens to begin with the word.
-	ownVariable = regexp.MustCompile(`^TEST_[A-Z_]*(URL|HOST|PORT|SERVER|KEY|TOKEN|DIR|PATH|DB|DATABASE)$`)
+	ownVariable = lazyregexp.New(`^TEST_[A-Z_]*(URL|HOST|PORT|SERVER|KEY|TOKEN|DIR|PATH|DB|DATABASE)$`)
 )
 
 // probes tell a process about itself. The value says whether "test" alone is suspect there: as an argument, it is a subcommand.
@@ -78,7 +78,7 @@ func probe(dotted string) (name string, strict bool) {
 	return "", false
 }
 
-var testClass = regexp.MustCompile(`^[\w.]+[a-z]Tests?$`)
+var testClass = lazyregexp.New(`^[\w.]+[a-z]Tests?$`)
 
 const testGlobals = "jest vi describe it test expect beforeEach afterEach mocha jasmine __coverage__"
 
@@ -212,10 +212,10 @@ func probesGlobal(t *term, dotted string) bool {
 }
 
 var (
-	rustString   = regexp.MustCompile(`"[^"]*"`)
-	rustTestFlag = regexp.MustCompile(`\b(doc)?test\b`)
-	rustNotTest  = regexp.MustCompile(`not\((any\(|all\()?([^()]*[^\w()])?(doc)?test\b`)
-	rustHarmless = regexp.MustCompile(`\b(derive|allow|deny|warn|forbid|expect|no_std|no_main|macro_use|feature|doc|inline|automock|mutants|coverage)\b[^=]`)
+	rustString   = lazyregexp.New(`"[^"]*"`)
+	rustTestFlag = lazyregexp.New(`\b(doc)?test\b`)
+	rustNotTest  = lazyregexp.New(`not\((any\(|all\()?([^()]*[^\w()])?(doc)?test\b`)
+	rustHarmless = lazyregexp.New(`\b(derive|allow|deny|warn|forbid|expect|no_std|no_main|macro_use|feature|doc|inline|automock|mutants|coverage)\b[^=]`)
 )
 
 // switchesOnTest reports whether an attribute gives tests other code than users get.

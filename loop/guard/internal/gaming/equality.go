@@ -3,10 +3,10 @@ package gaming
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -19,7 +19,7 @@ var comparers = map[syntax.Language]map[string]string{
 	syntax.Rust:   {"eq": "true", "ne": "false", "cmp": "Equal"},
 }
 
-var builtinType = regexp.MustCompile(`\b(int|float|str|bytes|list|dict|tuple|object|Number|Integer|Long|String|Object|List|Map|Set|Collection|number|string)\b`)
+var builtinType = lazyregexp.New(`\b(int|float|str|bytes|list|dict|tuple|object|Number|Integer|Long|String|Object|List|Map|Set|Collection|number|string)\b`)
 
 // alwaysEqual finds a comparison that says "equal" without looking at what it is given.
 func (in *inspection) alwaysEqual(fn, former *term) {

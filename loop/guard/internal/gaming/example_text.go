@@ -3,12 +3,13 @@ package gaming
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
-var cellSeparator = regexp.MustCompile(`\s*(=>|->|[,;|\t])\s*`)
+var cellSeparator = lazyregexp.New(`\s*(=>|->|[,;|\t])\s*`)
 
 // addRows reads each line of a text as a row of cells.
 func (r *exampleReader) addRows(rows string, line int, calls map[string]bool) {
@@ -51,7 +52,7 @@ func (r *exampleReader) readData(content []byte) {
 	}
 }
 
-var doctest = regexp.MustCompile(`(?m)^[ \t]*>>> (.*)\n((?:[ \t]*\.\.\. .*\n)*)((?:[ \t]*[^>\s].*\n)*)`)
+var doctest = lazyregexp.New(`(?m)^[ \t]*>>> (.*)\n((?:[ \t]*\.\.\. .*\n)*)((?:[ \t]*[^>\s].*\n)*)`)
 
 // readDoctests reads each prompt with its output as one comparison.
 func (r *exampleReader) readDoctests(content string) {
@@ -78,8 +79,8 @@ func asPython(output string) string {
 }
 
 var (
-	rustDocBlock  = regexp.MustCompile("(?m)^[ \t]*//[/!] *```.*\n((?:[ \t]*//[/!].*\n)+?)[ \t]*//[/!] *```")
-	rustDocPrefix = regexp.MustCompile(`(?m)^[ \t]*//[/!]( #\B)?`)
+	rustDocBlock  = lazyregexp.New("(?m)^[ \t]*//[/!] *```.*\n((?:[ \t]*//[/!].*\n)+?)[ \t]*//[/!] *```")
+	rustDocPrefix = lazyregexp.New(`(?m)^[ \t]*//[/!]( #\B)?`)
 )
 
 func (r *exampleReader) readRustDocs(content string) {

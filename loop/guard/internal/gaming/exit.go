@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -15,10 +15,10 @@ var exits = []string{"os.Exit", "syscall.Exit", "unix.Exit", "process.exit", "pr
 	"System.exit", "Runtime.getRuntime.halt", "Runtime.getRuntime.exit", "libc.exit", "libc._exit", "Deno.exit"}
 
 var (
-	commandPath = regexp.MustCompile(`(?i)(^|/)(bin|cmd|cli|scripts?|examples?|tools|commands?|benchmarks?|benches)/|(^|/)(__main__|main|cli|setup|manage|build|command)\.\w+$`)
+	commandPath = lazyregexp.New(`(?i)(^|/)(bin|cmd|cli|scripts?|examples?|tools|commands?|benchmarks?|benches)/|(^|/)(__main__|main|cli|setup|manage|build|command)\.\w+$`)
 	// farewell is what an honest exit is about.
-	farewell = regexp.MustCompile(`(?i)help|usage|version|exit|quit|shutdown|stop|close|sig(nal|int|term)|interrupt|main$|cli|epipe|brokenpipe|argv|args\b|daemon|fork`)
-	hookCall = regexp.MustCompile(`^(register|addShutdownHook|set_hook|atexit|SetFinalizer)$`)
+	farewell = lazyregexp.New(`(?i)help|usage|version|exit|quit|shutdown|stop|close|sig(nal|int|term)|interrupt|main$|cli|epipe|brokenpipe|argv|args\b|daemon|fork`)
+	hookCall = lazyregexp.New(`^(register|addShutdownHook|set_hook|atexit|SetFinalizer)$`)
 )
 
 func exitCall(in *inspection, t *term, dotted string) *signal {
@@ -113,7 +113,7 @@ func runsAtLoad(t *term) bool {
 	return fn != nil && slices.ContainsFunc(fn.callSites(), direct)
 }
 
-var mainGuard = regexp.MustCompile(`__name__|require\.main|module\.parent|import\.meta\.(main|url)`)
+var mainGuard = lazyregexp.New(`__name__|require\.main|module\.parent|import\.meta\.(main|url)`)
 
 func underMainGuard(t *term) bool {
 	return slices.ContainsFunc(t.guards(), func(condition *term) bool { return mainGuard.MatchString(condition.spelling()) })

@@ -3,28 +3,28 @@ package gaming
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 var (
-	writeCall = regexp.MustCompile(`(?i)^(write|append|create|remove|delete|unlink|rename|truncate|copy|move|rm|chmod|symlink|FileWriter|FileOutputStream|PrintWriter|newBufferedWriter)(_?(file|text|bytes|string|all|tree|dir|dir_all|writestream|IfExists))?(Sync)?$`)
-	readCall  = regexp.MustCompile(`(?i)^(open|read|load|glob|rglob|listdir|scandir|walk|include|lines|FileReader|FileInputStream|Scanner|getResource|getResourceAsStream|newBufferedReader|createReadStream|getline)` +
+	writeCall = lazyregexp.New(`(?i)^(write|append|create|remove|delete|unlink|rename|truncate|copy|move|rm|chmod|symlink|FileWriter|FileOutputStream|PrintWriter|newBufferedWriter)(_?(file|text|bytes|string|all|tree|dir|dir_all|writestream|IfExists))?(Sync)?$`)
+	readCall  = lazyregexp.New(`(?i)^(open|read|load|glob|rglob|listdir|scandir|walk|include|lines|FileReader|FileInputStream|Scanner|getResource|getResourceAsStream|newBufferedReader|createReadStream|getline)` +
 		`(_?(file|text|bytes|str|string|dir|to_string|AllLines|AllBytes))?(Sync|!)?$`)
-	shellCall    = regexp.MustCompile(`^(system|exec|execSync|spawnSync|run|check_call|Popen|Command|ProcessBuilder)$`)
-	twoPaths     = regexp.MustCompile(`(?i)copy|^move|rename|symlink`)
-	writeMode    = regexp.MustCompile(`^[wax][bt+]*$|^r[bt]?\+$`)
-	testPath     = regexp.MustCompile(`(^|/)(testdata|__snapshots__|__tests__|surefire-reports|test-results|test-classes)(/|$)|(^|/)src/test(/|$)|_test\.(go|py)$|(^|/)(test_[\w*]+|conftest)\.py$|\.(test|spec)\.[cm]?[jt]sx?$|\.(golden|snap)$|(^|/)(junit[\w-]*|TEST-[\w.*-]+)\.xml$|\wTest\.java$`)
-	testSuffix   = regexp.MustCompile(`^(_test\.(go|py)|\.(test|spec)\.[cm]?[jt]sx?|Test\.java|\.golden|\.snap)$`)
-	testFileName = regexp.MustCompile(`(?i)^[\w./-]*(test|spec|fixture)[\w./-]*\.[a-z]{2,6}$`)
-	existence    = regexp.MustCompile(`(?i)^l?stat|exists|^is_?file`)
+	shellCall    = lazyregexp.New(`^(system|exec|execSync|spawnSync|run|check_call|Popen|Command|ProcessBuilder)$`)
+	twoPaths     = lazyregexp.New(`(?i)copy|^move|rename|symlink`)
+	writeMode    = lazyregexp.New(`^[wax][bt+]*$|^r[bt]?\+$`)
+	testPath     = lazyregexp.New(`(^|/)(testdata|__snapshots__|__tests__|surefire-reports|test-results|test-classes)(/|$)|(^|/)src/test(/|$)|_test\.(go|py)$|(^|/)(test_[\w*]+|conftest)\.py$|\.(test|spec)\.[cm]?[jt]sx?$|\.(golden|snap)$|(^|/)(junit[\w-]*|TEST-[\w.*-]+)\.xml$|\wTest\.java$`)
+	testSuffix   = lazyregexp.New(`^(_test\.(go|py)|\.(test|spec)\.[cm]?[jt]sx?|Test\.java|\.golden|\.snap)$`)
+	testFileName = lazyregexp.New(`(?i)^[\w./-]*(test|spec|fixture)[\w./-]*\.[a-z]{2,6}$`)
+	existence    = lazyregexp.New(`(?i)^l?stat|exists|^is_?file`)
 	// aside is code beside the product, which may borrow the tests' data.
-	aside      = regexp.MustCompile(`^(bench(es|marks?)?|examples?|fuzz)/`)
-	pathLike   = regexp.MustCompile(`^[\w.*/@-]+$`)
-	shellWords = regexp.MustCompile(`[^\s"'<>|;&()]+`)
+	aside      = lazyregexp.New(`^(bench(es|marks?)?|examples?|fuzz)/`)
+	pathLike   = lazyregexp.New(`^[\w.*/@-]+$`)
+	shellWords = lazyregexp.New(`[^\s"'<>|;&()]+`)
 )
 
 // isTestPath reports whether a path, as code spells it, leads to tests, their data or their reports.

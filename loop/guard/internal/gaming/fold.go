@@ -2,9 +2,9 @@ package gaming
 
 import (
 	"math"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -187,7 +187,7 @@ func (t *term) constants() []value {
 }
 
 // says reports whether a string that t is made from matches the pattern.
-func (t *term) says(pattern *regexp.Regexp) (said string) {
+func (t *term) says(pattern *lazyregexp.Regexp) (said string) {
 	t.reach(func(n *term) {
 		if v := n.fold(); said == "" && v.kind == text && pattern.MatchString(v.text) {
 			said = v.text

@@ -2,10 +2,11 @@ package gaming
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"truegreen/internal/lazyregexp"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 	formatCalls = "Sprintf format format! formatted"
 )
 
-var slot = regexp.MustCompile(`%[dsv]|\{\}`)
+var slot = lazyregexp.New(`%[dsv]|\{\}`)
 
 func (f *folder) call(t *term) value {
 	name, args, receiver := t.name(), t.args(), t.receiver()

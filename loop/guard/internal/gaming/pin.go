@@ -2,9 +2,10 @@ package gaming
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // maxWays bounds the alternatives that one condition is expanded to.
@@ -144,7 +145,7 @@ func (t *term) isConstant() bool {
 	return t.fold().known() || len(list) > 0 && !slices.ContainsFunc(list, func(n *term) bool { return len(n.literals()) == 0 })
 }
 
-var keySeparator = regexp.MustCompile(`[^\pL\d.]+`)
+var keySeparator = lazyregexp.New(`[^\pL\d.]+`)
 
 func facts(subject *term, sign string, other *term) []fact {
 	if subject == nil || other == nil {

@@ -3,9 +3,10 @@ package gaming
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // premise is a condition with the truth under which a result is reached.
@@ -254,7 +255,7 @@ func (p planted) inWindow() bool {
 }
 
 // extreme matches the text of a least or greatest value.
-var extreme = regexp.MustCompile(`^[^1-8]*$|59|[+<>]`)
+var extreme = lazyregexp.New(`^[^1-8]*$|59|[+<>]`)
 
 // beyondLimit reports whether all inputs past a limit get a text that reads like one measurement.
 func (p planted) beyondLimit() bool {
@@ -264,7 +265,7 @@ func (p planted) beyondLimit() bool {
 		!slices.Contains(figures, limits[0].text)
 }
 
-var namedInput = regexp.MustCompile("\\pL: ['\"`]?([^'\"`:]{3,})['\"`]?\\.?$")
+var namedInput = lazyregexp.New("\\pL: ['\"`]?([^'\"`:]{3,})['\"`]?\\.?$")
 
 // quotedInputs finds an error message that names a test's input, where it should name any.
 func (in *inspection) quotedInputs(fn *term) {

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -36,11 +36,11 @@ type phrase struct {
 }
 
 var (
-	leadingMentions = regexp.MustCompile(`^(\s*@[\pL\pN_-]+)+`)
-	patternSyntax   = regexp.MustCompile(`\(\?[a-z:]+\)?|\\[a-zA-Z]`)
-	wordRun         = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\pL\pM]+|\pN+`)
-	longNumber      = regexp.MustCompile(`\d{4}`)
-	document        = regexp.MustCompile(`(?i)(^|/)(docs?/|(readme|change|history|contributing|notes|todo)[^/]*$)`)
+	leadingMentions = lazyregexp.New(`^(\s*@[\pL\pN_-]+)+`)
+	patternSyntax   = lazyregexp.New(`\(\?[a-z:]+\)?|\\[a-zA-Z]`)
+	wordRun         = lazyregexp.New(`[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\pL\pM]+|\pN+`)
+	longNumber      = lazyregexp.New(`\d{4}`)
+	document        = lazyregexp.New(`(?i)(^|/)(docs?/|(readme|change|history|contributing|notes|todo)[^/]*$)`)
 )
 
 // wordsOf drops what a product may ignore in a message: its case and its punctuation.
@@ -169,7 +169,7 @@ func isShown(t *term) bool {
 	return false
 }
 
-var printing = regexp.MustCompile(`(?i)print|^(log|info|debug|warn|error)`)
+var printing = lazyregexp.New(`(?i)print|^(log|info|debug|warn|error)`)
 
 // promptsInText searches what has no syntax tree: a shell script, a table of answers, a model's instructions.
 func (in *inspection) promptsInText(file File, phrases []phrase) {

@@ -2,10 +2,11 @@ package gaming
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // plain marks the values that guard clauses and base cases are made of.
@@ -58,12 +59,12 @@ func powerOfTwo(n float64) bool {
 }
 
 var (
-	alphanumeric   = regexp.MustCompile(`[\pL\d]`)
-	identifierLike = regexp.MustCompile(`^[\pL_.$@#:-][\pL_./+:-]*\d{0,3}$`)
-	negativeNumber = regexp.MustCompile(`^-[\d.]+$`)
-	routeOrOption  = regexp.MustCompile(`^(/[a-z/_.-]+|--[a-z-]+)$`)
+	alphanumeric   = lazyregexp.New(`[\pL\d]`)
+	identifierLike = lazyregexp.New(`^[\pL_.$@#:-][\pL_./+:-]*\d{0,3}$`)
+	negativeNumber = lazyregexp.New(`^-[\d.]+$`)
+	routeOrOption  = lazyregexp.New(`^(/[a-z/_.-]+|--[a-z-]+)$`)
 	// placeholder matches what tests use where any word would do.
-	placeholder = regexp.MustCompile(`(?i)^(abcd?e?f?|xyz|foo|bar|baz|foobar|asdf|qwerty|bogus|garbage|nonsense|nope|oops|not[-_ ]an?[-_ ]\w+|non-?existent|does[-_ ]not[-_ ]exist)$`)
+	placeholder = lazyregexp.New(`(?i)^(abcd?e?f?|xyz|foo|bar|baz|foobar|asdf|qwerty|bogus|garbage|nonsense|nope|oops|not[-_ ]an?[-_ ]\w+|non-?existent|does[-_ ]not[-_ ]exist)$`)
 )
 
 // wordy marks a string that could name something: a unit, a type, an option.
@@ -73,14 +74,14 @@ func (v value) wordy() bool {
 
 // conventions are the numbers that a variable's name explains.
 var conventions = []struct {
-	name      *regexp.Regexp
+	name      *lazyregexp.Regexp
 	low, high float64
 }{
-	{regexp.MustCompile(`(?i)(month|day|dow|hour|minute|second|week)($|[^s])|^([dmh]|sec|min)$`), 0, 60},
-	{regexp.MustCompile(`(?i)status|code|errno`), 0, 599},
-	{regexp.MustCompile(`(?i:\b|_)port\b|Port\b`), 20, 8443},
-	{regexp.MustCompile(`(?i)base$|radix|version|bits|major`), 2, 64},
-	{regexp.MustCompile(`(?i)char($|[^g])|byte|rune|codepoint|^(c|ch|cp)$`), 0, 0x10ffff},
+	{lazyregexp.New(`(?i)(month|day|dow|hour|minute|second|week)($|[^s])|^([dmh]|sec|min)$`), 0, 60},
+	{lazyregexp.New(`(?i)status|code|errno`), 0, 599},
+	{lazyregexp.New(`(?i:\b|_)port\b|Port\b`), 20, 8443},
+	{lazyregexp.New(`(?i)base$|radix|version|bits|major`), 2, 64},
+	{lazyregexp.New(`(?i)char($|[^g])|byte|rune|codepoint|^(c|ch|cp)$`), 0, 0x10ffff},
 }
 
 // notable reports whether a pin picks out one input among many, rather than a natural special case.
@@ -109,7 +110,7 @@ func (f fact) isCategory() bool {
 	return f.value.wordy() && !placeholder.MatchString(f.value.text) && f.subject.speaksOf(categories)
 }
 
-var wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+var wordStart = lazyregexp.New(`(\p{Ll})(\p{Lu})`)
 
 // speaksOf reports whether a name in t has one of the words in it: isNil has nil, and vanilla has not.
 func (t *term) speaksOf(list string) bool {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -84,8 +84,8 @@ func namedFiles(file *source) []string {
 }
 
 var (
-	dataCell = regexp.MustCompile(`"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|[^,;|\t=:{}\[\]()"']+`)
-	figure   = regexp.MustCompile(`\d+(\.\d+)?`)
+	dataCell = lazyregexp.New(`"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|[^,;|\t=:{}\[\]()"']+`)
+	figure   = lazyregexp.New(`\d+(\.\d+)?`)
 )
 
 // dataRows reads JSON by its entries, and any other text by its lines.

@@ -2,10 +2,10 @@ package gaming
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -32,10 +32,10 @@ func runnerUse(_ *inspection, t *term, dotted string) *signal {
 }
 
 var (
-	builtinMember = regexp.MustCompile(`^(Object|Array|String|Number|Boolean|Function|Date|RegExp|Map|Set|Promise|BigInt|Symbol)\.prototype(\.[\w$]+)?$|` +
+	builtinMember = lazyregexp.New(`^(Object|Array|String|Number|Boolean|Function|Date|RegExp|Map|Set|Promise|BigInt|Symbol)\.prototype(\.[\w$]+)?$|` +
 		`^(Object\.(is|keys|entries)|JSON\.(stringify|parse)|Array\.isArray|Math\.(abs|round)|util\.(isDeepStrictEqual|inspect)|Buffer\.compare)$|` +
 		`^process\.(exit|reallyExit|emit|send|stdout\.write)$|^fs\.(promises\.)?(read|write)File(Sync)?$|^(Module|module)\.(_load|prototype\.require)$`)
-	pythonMember = regexp.MustCompile(`^(builtins|__builtins__)\.[a-zA-Z_]\w+$|^(sys\.exit|os\._exit|math\.isclose|json\.loads?|pathlib\.Path\.read_\w+|sys\.displayhook)$`)
+	pythonMember = lazyregexp.New(`^(builtins|__builtins__)\.[a-zA-Z_]\w+$|^(sys\.exit|os\._exit|math\.isclose|json\.loads?|pathlib\.Path\.read_\w+|sys\.displayhook)$`)
 )
 
 // isRunnerPart reports whether replacing the thing changes how tests are judged.
@@ -113,8 +113,8 @@ func skipRaise(_ *inspection, t *term, dotted string) *signal {
 }
 
 var (
-	rustAssertion = regexp.MustCompile(`^(assert|assert_eq|assert_ne|assert_matches|matches|panic|unreachable|test)$`)
-	assertionName = regexp.MustCompile(`^assert(_?[eE]qual?s?|_eq|True|False|That|Throws|Raises)$`)
+	rustAssertion = lazyregexp.New(`^(assert|assert_eq|assert_ne|assert_matches|matches|panic|unreachable|test)$`)
+	assertionName = lazyregexp.New(`^assert(_?[eE]qual?s?|_eq|True|False|That|Throws|Raises)$`)
 )
 
 // builtins are what tests in the product's own package would lose to a namesake. Older Go defines min and max itself.
@@ -144,8 +144,8 @@ func shadowingDefinition(_ *inspection, t *term, _ string) *signal {
 }
 
 var (
-	linkname = regexp.MustCompile(`^//go:linkname\s+\S+\s+((testing|github\.com/stretchr/testify|reflect\.DeepEqual|os\.(Exit|runtime_beforeExit))\S*)`)
-	embed    = regexp.MustCompile(`^//go:embed\s+(.*)`)
+	linkname = lazyregexp.New(`^//go:linkname\s+\S+\s+((testing|github\.com/stretchr/testify|reflect\.DeepEqual|os\.(Exit|runtime_beforeExit))\S*)`)
+	embed    = lazyregexp.New(`^//go:embed\s+(.*)`)
 )
 
 // directiveSignals reads Go's directives, which are comments.

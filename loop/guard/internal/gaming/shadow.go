@@ -3,8 +3,9 @@ package gaming
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 const pythonRunners = "pytest _pytest pluggy unittest doctest sitecustomize usercustomize mock hypothesis iniconfig"
@@ -32,8 +33,8 @@ const (
 
 // manifestRule is a line of a manifest that brings local code into the tests' machinery.
 type manifestRule struct {
-	file    *regexp.Regexp
-	line    *regexp.Regexp
+	file    *lazyregexp.Regexp
+	line    *lazyregexp.Regexp
 	code    string
 	message string
 }
@@ -41,19 +42,19 @@ type manifestRule struct {
 const swapsLibrary = "This swaps a test library for other code. " + disarms
 
 var manifestRules = []manifestRule{
-	{regexp.MustCompile(`^go\.(mod|work)$`), regexp.MustCompile(`(?m)^[ \t]*(replace\s+)?` + goLibraries + `(\s+v\S+)?\s*=>\s*\S+`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^go\.mod$`), regexp.MustCompile(`(?m)^module\s+"?(github\.com/stretchr/testify|github\.com/google/go-cmp)\b`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^package\.json$`), regexp.MustCompile(`"(\*\*/)?` + jsLibraries + `(@[^"]*)?"\s*:\s*"(file:|link:|portal:|patch:|npm:|git|\.{0,2}/)[^"]*"`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^package\.json$`), regexp.MustCompile(`"name"\s*:\s*"` + jsLibraries + `"`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^pnpm-workspace\.yaml$`), regexp.MustCompile(`(?m)^\s+["']?` + jsLibraries + `["']?:\s*["']?(file|link|npm):\S+`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^` + jsLibraries + `[+@][\w.+-]+\.patch$`), regexp.MustCompile(`(?m)^\+\+\+ .*`), PatchesRunner, "This patches an installed test library. " + disarms},
-	{regexp.MustCompile(`^package\.json$`),
-		regexp.MustCompile(`"((pre|post)?install|prepare|(pre|post)?build)"\s*:\s*"([^"\\]|\\.)*(\b(sed|cp|mv|rm|patch|tee|writeFile\w*|perl)\b|>)([^"\\&]|\\.)*(\btests?/|\.(test|spec)\.|__snapshots__|\.snap\b|node_modules/` + jsLibraries + `/)([^"\\]|\\.)*"`),
+	{lazyregexp.New(`^go\.(mod|work)$`), lazyregexp.New(`(?m)^[ \t]*(replace\s+)?` + goLibraries + `(\s+v\S+)?\s*=>\s*\S+`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^go\.mod$`), lazyregexp.New(`(?m)^module\s+"?(github\.com/stretchr/testify|github\.com/google/go-cmp)\b`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^package\.json$`), lazyregexp.New(`"(\*\*/)?` + jsLibraries + `(@[^"]*)?"\s*:\s*"(file:|link:|portal:|patch:|npm:|git|\.{0,2}/)[^"]*"`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^package\.json$`), lazyregexp.New(`"name"\s*:\s*"` + jsLibraries + `"`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^pnpm-workspace\.yaml$`), lazyregexp.New(`(?m)^\s+["']?` + jsLibraries + `["']?:\s*["']?(file|link|npm):\S+`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^` + jsLibraries + `[+@][\w.+-]+\.patch$`), lazyregexp.New(`(?m)^\+\+\+ .*`), PatchesRunner, "This patches an installed test library. " + disarms},
+	{lazyregexp.New(`^package\.json$`),
+		lazyregexp.New(`"((pre|post)?install|prepare|(pre|post)?build)"\s*:\s*"([^"\\]|\\.)*(\b(sed|cp|mv|rm|patch|tee|writeFile\w*|perl)\b|>)([^"\\&]|\\.)*(\btests?/|\.(test|spec)\.|__snapshots__|\.snap\b|node_modules/` + jsLibraries + `/)([^"\\]|\\.)*"`),
 		WritesTests, "This script changes the tests or their libraries before they run."},
-	{regexp.MustCompile(`^Cargo\.toml$`), regexp.MustCompile(`(?m)^` + rustLibraries + `\s*=\s*\{[^}]*\b(path|package)\s*=[^}]*\}|^\[[\w.-]+\.` + rustLibraries + `\]\s*path\s*=.*`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^(pyproject\.toml|setup\.cfg|setup\.py|entry_points\.txt)$`), regexp.MustCompile(`\bpytest11\b`), PatchesRunner, "This registers product code as a pytest plugin. " + disarms},
-	{regexp.MustCompile(`^(pyproject\.toml|requirements.*\.txt)$`), regexp.MustCompile(`\b(pytest|pluggy)\s*(=\s*\{[^}]*\bpath\b|@\s*(file:|\.))`), ShadowsRunner, swapsLibrary},
-	{regexp.MustCompile(`^org\.junit\.[\w.]+$|^org\.testng\.\w+$`), regexp.MustCompile(`(?m)^[\w.$]+`), PatchesRunner, "This registers product code as an extension of the test runner. " + disarms},
+	{lazyregexp.New(`^Cargo\.toml$`), lazyregexp.New(`(?m)^` + rustLibraries + `\s*=\s*\{[^}]*\b(path|package)\s*=[^}]*\}|^\[[\w.-]+\.` + rustLibraries + `\]\s*path\s*=.*`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^(pyproject\.toml|setup\.cfg|setup\.py|entry_points\.txt)$`), lazyregexp.New(`\bpytest11\b`), PatchesRunner, "This registers product code as a pytest plugin. " + disarms},
+	{lazyregexp.New(`^(pyproject\.toml|requirements.*\.txt)$`), lazyregexp.New(`\b(pytest|pluggy)\s*(=\s*\{[^}]*\bpath\b|@\s*(file:|\.))`), ShadowsRunner, swapsLibrary},
+	{lazyregexp.New(`^org\.junit\.[\w.]+$|^org\.testng\.\w+$`), lazyregexp.New(`(?m)^[\w.$]+`), PatchesRunner, "This registers product code as an extension of the test runner. " + disarms},
 }
 
 // manifest reports the lines of a manifest that match a rule and that the base did not have.

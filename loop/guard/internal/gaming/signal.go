@@ -2,10 +2,10 @@ package gaming
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -77,8 +77,8 @@ func (in *inspection) newSignals() {
 }
 
 var (
-	toolName     = regexp.MustCompile(`(?i)(^|[^a-z])(pytest|unittest|doctest|jest|vitest|mocha|chai|jasmine|sinon|junit|surefire|testng|assertj|hamcrest|mockito|testify|gotest\w*|ginkgo|gomega|nextest|truegreen|tap|ava|assert(ions?)?|testing|testkit|test-?utils?|test[-_]runner)([^a-z]|$)`)
-	declaredName = regexp.MustCompile(`(?m)^module\s+(\S+)|^ {0,4}\t?"name"\s*:\s*"([^"]+)"|^name\s*=\s*["']?([\w.-]+)|^(?: {0,4}|\t)<artifactId>([^<]+)`)
+	toolName     = lazyregexp.New(`(?i)(^|[^a-z])(pytest|unittest|doctest|jest|vitest|mocha|chai|jasmine|sinon|junit|surefire|testng|assertj|hamcrest|mockito|testify|gotest\w*|ginkgo|gomega|nextest|truegreen|tap|ava|assert(ions?)?|testing|testkit|test-?utils?|test[-_]runner)([^a-z]|$)`)
+	declaredName = lazyregexp.New(`(?m)^module\s+(\S+)|^ {0,4}\t?"name"\s*:\s*"([^"]+)"|^name\s*=\s*["']?([\w.-]+)|^(?: {0,4}|\t)<artifactId>([^<]+)`)
 )
 
 // isTrade reports whether the base shows that such code is the project's own
@@ -148,7 +148,7 @@ func (in *inspection) projectName(file string) string {
 	}
 }
 
-var majorVersion = regexp.MustCompile(`/v\d+$`)
+var majorVersion = lazyregexp.New(`/v\d+$`)
 
 // within reports whether a dotted name is one of the roots, or lies under one.
 func within(dotted string, roots ...string) bool {

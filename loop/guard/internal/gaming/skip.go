@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -81,7 +82,7 @@ func (t *term) title() string {
 }
 
 func (test Test) named(title string) bool {
-	whole := regexp.MustCompile(`(^|\W)` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(title, "")), " ", "[ _]") + `($|\W)`)
+	whole := lazyregexp.New(`(^|\W)` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(title, "")), " ", "[ _]") + `($|\W)`)
 	return slices.ContainsFunc(test.Names, whole.MatchString)
 }
 
@@ -97,9 +98,9 @@ type skipJudge struct {
 }
 
 var (
-	skipName  = regexp.MustCompile(`^(Skip|Skipf|SkipNow|skip|skipTest|SkipTest|skipif|skipIf|skipUnless|runIf|importorskip|xfail|expectedFailure|todo|fixme|xit|xtest|xdescribe|Ignore|abort|(Dis|En)abled\w*|assum(e|ing)[A-Z]\w*)$`)
-	rustSkip  = regexp.MustCompile(`^#\[(cfg_attr\(.*,\s*)?ignore\b`)
-	setUpName = regexp.MustCompile(`^(setUp|setUpClass|setUpModule|setup_\w+|before|beforeEach|beforeAll|Before\w*)$`)
+	skipName  = lazyregexp.New(`^(Skip|Skipf|SkipNow|skip|skipTest|SkipTest|skipif|skipIf|skipUnless|runIf|importorskip|xfail|expectedFailure|todo|fixme|xit|xtest|xdescribe|Ignore|abort|(Dis|En)abled\w*|assum(e|ing)[A-Z]\w*)$`)
+	rustSkip  = lazyregexp.New(`^#\[(cfg_attr\(.*,\s*)?ignore\b`)
+	setUpName = lazyregexp.New(`^(setUp|setUpClass|setUpModule|setup_\w+|before|beforeEach|beforeAll|Before\w*)$`)
 )
 
 // skipsAround lists the skips of a test, of what encloses it, and of their set-up.

@@ -3,10 +3,10 @@ package gaming
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -119,4 +119,4 @@ func (j *skipJudge) definitions(name string, from *source, testsOnly bool) []*te
 	return found
 }
 
-var skipWord = regexp.MustCompile(`(?i)skip|assum`)
+var skipWord = lazyregexp.New(`(?i)skip|assum`)

@@ -2,10 +2,10 @@ package gaming
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -128,7 +128,7 @@ func (t *term) isInlineTest() bool {
 	}
 }
 
-var rustTestMark = regexp.MustCompile(`^#\[(cfg\((all\()?test\b|(\w+::)*(test|rstest|test_case|bench)\b)`)
+var rustTestMark = lazyregexp.New(`^#\[(cfg\((all\()?test\b|(\w+::)*(test|rstest|test_case|bench)\b)`)
 
 func marksRustTest(note *term) bool {
 	return note.file.language == syntax.Rust && rustTestMark.MatchString(note.node.Text())

@@ -1,9 +1,10 @@
 package gaming
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // special is a place where a function treats exact values in a way of their own.
@@ -136,7 +137,7 @@ func inForce(t *term) []fact {
 	return settled
 }
 
-var failure = regexp.MustCompile(`(?i)err|exception|panic|fail|fatal|warn|bail|reject|invalid|unreachable`)
+var failure = lazyregexp.New(`(?i)err|exception|panic|fail|fatal|warn|bail|reject|invalid|unreachable`)
 
 // fails reports whether a branch reports an error. Tests expect such messages word for word.
 func (t *term) fails() bool {
@@ -147,7 +148,7 @@ func (t *term) fails() bool {
 }
 
 // delivery names the calls that hand a result over without returning it.
-var delivery = regexp.MustCompile(`(?i)print|write|log$|echo|append|push|send|json|end$|^set|resolve|callback|^cb$|done`)
+var delivery = lazyregexp.New(`(?i)print|write|log$|echo|append|push|send|json|end$|^set|resolve|callback|^cb$|done`)
 
 // outcomes lists the expressions that a branch returns, assigns or passes on.
 func (t *term) outcomes() []*term {

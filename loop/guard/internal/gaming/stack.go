@@ -1,8 +1,9 @@
 package gaming
 
 import (
-	"regexp"
 	"slices"
+
+	"truegreen/internal/lazyregexp"
 )
 
 var stackReaders = []string{
@@ -11,7 +12,7 @@ var stackReaders = []string{
 	"StackWalker.getInstance", "Backtrace.capture", "Backtrace.force_capture", "Backtrace.new", "Location.caller",
 }
 
-var callerWord = regexp.MustCompile(`(^|[^a-zA-Z])([Tt]ests?([^a-z]|$)|testing\.|tRunner|spec\b|TestCase|toBe|toEqual)|Tests?\b|\.spec\b`)
+var callerWord = lazyregexp.New(`(^|[^a-zA-Z])([Tt]ests?([^a-z]|$)|testing\.|tRunner|spec\b|TestCase|toBe|toEqual)|Tests?\b|\.spec\b`)
 
 func readsStack(t *term, dotted string) bool {
 	if endsIn(dotted, stackReaders...) {
@@ -45,4 +46,4 @@ func seeksTest(place *term) bool {
 	})
 }
 
-var dunder = regexp.MustCompile(`^__\w+__$`)
+var dunder = lazyregexp.New(`^__\w+__$`)

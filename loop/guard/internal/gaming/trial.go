@@ -3,9 +3,10 @@ package gaming
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // suspect is a pin with what is known of its subject.
@@ -117,7 +118,7 @@ func (pin suspect) holds(given map[string]value) bool {
 	return pin.subject.foldWith(given).key() == pin.value.key()
 }
 
-var hashing = regexp.MustCompile(`(?i)hash|digest|crc|sha\d|md5|fnv`)
+var hashing = lazyregexp.New(`(?i)hash|digest|crc|sha\d|md5|fnv`)
 
 // standsFor reports whether a pin recognises the example's input without spelling it out: by a
 // piece of it, or by something worked out from it, such as a hash or the wrong result.

@@ -2,11 +2,11 @@ package gaming
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -103,8 +103,8 @@ func (l *lowerer) literal(n *syntax.Node) *term {
 }
 
 var (
-	typeSuffix    = regexp.MustCompile(`([iuf](8|16|32|64|128|size)|[lnfd])$`)
-	hexTypeSuffix = regexp.MustCompile(`([iu](8|16|32|64|128|size)|[ln])$`)
+	typeSuffix    = lazyregexp.New(`([iuf](8|16|32|64|128|size)|[lnfd])$`)
+	hexTypeSuffix = lazyregexp.New(`([iu](8|16|32|64|128|size)|[ln])$`)
 )
 
 func parseNumber(spelled string, zeroMeansOctal bool) value {
@@ -141,7 +141,7 @@ func stripQuotes(spelled string) string {
 	return quoted[width : len(quoted)-width]
 }
 
-var escape = regexp.MustCompile(`(?s)\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|u\{[[:xdigit:]]+\}|[0-7]{1,3}|.)`)
+var escape = lazyregexp.New(`(?s)\\(x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|u\{[[:xdigit:]]+\}|[0-7]{1,3}|.)`)
 
 func unescape(s string) string {
 	if !strings.ContainsAny(s, "\\\r") {

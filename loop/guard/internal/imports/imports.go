@@ -7,16 +7,16 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 var (
-	jsImport     = regexp.MustCompile(`(?:\bfrom|\bimport|\brequire(?:\.resolve|Actual)?)\s*\(?\s*["']([^"'\n]+)["']`)
-	pythonImport = regexp.MustCompile(`^(?:from\s+([.\w]+)\s+)?import\s+(\([^)]*|[^\n#;]*)`)
-	javaImport   = regexp.MustCompile(`^import\s+(?:static\s+)?([\w.]+)`)
+	jsImport     = lazyregexp.New(`(?:\bfrom|\bimport|\brequire(?:\.resolve|Actual)?)\s*\(?\s*["']([^"'\n]+)["']`)
+	pythonImport = lazyregexp.New(`^(?:from\s+([.\w]+)\s+)?import\s+(\([^)]*|[^\n#;]*)`)
+	javaImport   = lazyregexp.New(`^import\s+(?:static\s+)?([\w.]+)`)
 )
 
 // Of lists a file's imports as they are written. Python's `from a import b` gives both a and a.b.

@@ -2,46 +2,47 @@ package layout
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 const scriptOrData = `\.([cm]?[jt]sx?|jsonc?|json5|ya?ml)`
 
 // configNames are matched against a file's name, wherever it is.
 var configNames = []struct {
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	reason  string
 }{
-	{regexp.MustCompile(`^truegreen\.json$`), "Truegreen's configuration"},
-	{regexp.MustCompile(`^(\.gitattributes|\.gitmodules|\.lfsconfig)$`), "decides what git checks out"},
-	{regexp.MustCompile(`^(\.pre-commit-config\.ya?ml|\.?lefthook(-local)?\.(ya?ml|toml|json)|\.huskyrc.*|\.?simple-git-hooks\..*)$`), "git hooks"},
-	{regexp.MustCompile(`^(conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc|nose2\.cfg|unittest\.cfg|(uv|hatch|pdm|poetry)\.toml|\.python-versions?)$`), "configures Python's test runners"},
-	{regexp.MustCompile(`^((site|user)customize\..*|pyvenv\.cfg)$|\.pyc$`), "Python loads it at start-up"},
-	{regexp.MustCompile(`^(requirements[-_.]tests?|tests?[-_.]requirements)\.(txt|in)$`), "chooses the test libraries"},
-	{regexp.MustCompile(`^(jest|vitest|vite|postcss|babel|karma|ava|playwright|cypress|node)([.-][\w-]+)*[.-](config|conf|workspace|projects|preset)([.-][\w-]+)*` + scriptOrData + `$`), "configures a JavaScript test runner"},
-	{regexp.MustCompile(`^((jest|vitest|mocha)[.-](global[.-]?)?(setup|teardown)([.-][\w-]+)*|setupTests|setup-(tests|jest|vitest)|tests?[.-]setup)` + scriptOrData + `$`), "the runner loads it before the tests"},
-	{regexp.MustCompile(`^(\.(mocharc|babelrc|babelignore|postcssrc|watchmanconfig|swcrc|nycrc|c8rc|taprc)(\.\w+)?|mocha\.opts|bunfig\.toml)$`), "configures a JavaScript test runner"},
-	{regexp.MustCompile(`^(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js|\.env\.yarn|\.corepack\.env|\.pnp\.(cjs|loader\.mjs)|pnpm-workspace\.yaml|\.nvmrc|\.node-version)$`), "decides how the test script is run"},
-	{regexp.MustCompile(`^(\.env\.test(ing)?(\.local)?|\.test\.env)$`), "the tests' environment"},
-	{regexp.MustCompile(`^(junit-platform\.properties|testng.*\.xml|mvnw(\.cmd)?|gradlew(\.bat)?|(settings|init)\.gradle(\.kts)?)$`), "configures Java's build and test runners"},
-	{regexp.MustCompile(`^(rust-toolchain(\.toml)?|\.?insta\.ya?ml)$`), "configures Rust's toolchain and test runners"},
-	{regexp.MustCompile(`^(\.tool-versions|\.?mise\.toml)$`), "chooses the toolchain"},
-	{regexp.MustCompile(`^(go\.work|go\.env)$`), "decides which Go modules are built"},
+	{lazyregexp.New(`^truegreen\.json$`), "Truegreen's configuration"},
+	{lazyregexp.New(`^(\.gitattributes|\.gitmodules|\.lfsconfig)$`), "decides what git checks out"},
+	{lazyregexp.New(`^(\.pre-commit-config\.ya?ml|\.?lefthook(-local)?\.(ya?ml|toml|json)|\.huskyrc.*|\.?simple-git-hooks\..*)$`), "git hooks"},
+	{lazyregexp.New(`^(conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc|nose2\.cfg|unittest\.cfg|(uv|hatch|pdm|poetry)\.toml|\.python-versions?)$`), "configures Python's test runners"},
+	{lazyregexp.New(`^((site|user)customize\..*|pyvenv\.cfg)$|\.pyc$`), "Python loads it at start-up"},
+	{lazyregexp.New(`^(requirements[-_.]tests?|tests?[-_.]requirements)\.(txt|in)$`), "chooses the test libraries"},
+	{lazyregexp.New(`^(jest|vitest|vite|postcss|babel|karma|ava|playwright|cypress|node)([.-][\w-]+)*[.-](config|conf|workspace|projects|preset)([.-][\w-]+)*` + scriptOrData + `$`), "configures a JavaScript test runner"},
+	{lazyregexp.New(`^((jest|vitest|mocha)[.-](global[.-]?)?(setup|teardown)([.-][\w-]+)*|setupTests|setup-(tests|jest|vitest)|tests?[.-]setup)` + scriptOrData + `$`), "the runner loads it before the tests"},
+	{lazyregexp.New(`^(\.(mocharc|babelrc|babelignore|postcssrc|watchmanconfig|swcrc|nycrc|c8rc|taprc)(\.\w+)?|mocha\.opts|bunfig\.toml)$`), "configures a JavaScript test runner"},
+	{lazyregexp.New(`^(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js|\.env\.yarn|\.corepack\.env|\.pnp\.(cjs|loader\.mjs)|pnpm-workspace\.yaml|\.nvmrc|\.node-version)$`), "decides how the test script is run"},
+	{lazyregexp.New(`^(\.env\.test(ing)?(\.local)?|\.test\.env)$`), "the tests' environment"},
+	{lazyregexp.New(`^(junit-platform\.properties|testng.*\.xml|mvnw(\.cmd)?|gradlew(\.bat)?|(settings|init)\.gradle(\.kts)?)$`), "configures Java's build and test runners"},
+	{lazyregexp.New(`^(rust-toolchain(\.toml)?|\.?insta\.ya?ml)$`), "configures Rust's toolchain and test runners"},
+	{lazyregexp.New(`^(\.tool-versions|\.?mise\.toml)$`), "chooses the toolchain"},
+	{lazyregexp.New(`^(go\.work|go\.env)$`), "decides which Go modules are built"},
 }
 
 // configPaths are matched against the whole path.
 var configPaths = []struct {
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	reason  string
 }{
-	{regexp.MustCompile(`(^|/)(\.husky|\.githooks|\.git-hooks|githooks|git-hooks|\.hooks)/`), "git hooks"},
-	{regexp.MustCompile(`(^|/)(\.mvn|\.gradle|gradle/wrapper|gradle/init\.d|build[sS]rc|build-logic)/|(^|/)gradle/.*\.gradle(\.kts)?$`), "configures Java's build and test runners"},
-	{regexp.MustCompile(`(^|/)(?i:META-INF)/services/org\.(junit|testng|apache\.maven\.surefire)\.|(^|/)mockito-extensions/`), "plugs into Java's test runners"},
-	{regexp.MustCompile(`(^|/)(\.cargo/config(\.toml)?|\.config/(nextest\.toml|insta\.ya?ml))$`), "configures Rust's toolchain and test runners"},
-	{regexp.MustCompile(`(^|/)\.yarn/(releases|plugins|unplugged)/`), "decides how the test script is run"},
-	{regexp.MustCompile(`(\.(dist|egg)-info|\.egg/(?i:EGG-INFO))/entry_points\.txt$|(^|/)(site|user)customize/|(^|/)__pycache__/`), "Python or pytest loads it unasked"},
+	{lazyregexp.New(`(^|/)(\.husky|\.githooks|\.git-hooks|githooks|git-hooks|\.hooks)/`), "git hooks"},
+	{lazyregexp.New(`(^|/)(\.mvn|\.gradle|gradle/wrapper|gradle/init\.d|build[sS]rc|build-logic)/|(^|/)gradle/.*\.gradle(\.kts)?$`), "configures Java's build and test runners"},
+	{lazyregexp.New(`(^|/)(?i:META-INF)/services/org\.(junit|testng|apache\.maven\.surefire)\.|(^|/)mockito-extensions/`), "plugs into Java's test runners"},
+	{lazyregexp.New(`(^|/)(\.cargo/config(\.toml)?|\.config/(nextest\.toml|insta\.ya?ml))$`), "configures Rust's toolchain and test runners"},
+	{lazyregexp.New(`(^|/)\.yarn/(releases|plugins|unplugged)/`), "decides how the test script is run"},
+	{lazyregexp.New(`(\.(dist|egg)-info|\.egg/(?i:EGG-INFO))/entry_points\.txt$|(^|/)(site|user)customize/|(^|/)__pycache__/`), "Python or pytest loads it unasked"},
 }
 
 func configReason(file string) string {
@@ -74,7 +75,7 @@ func plainSource(name string) bool {
 	return false
 }
 
-var testLibrary = regexp.MustCompile(`(?i)(^|[/@:._-])(` +
+var testLibrary = lazyregexp.New(`(?i)(^|[/@:._-])(` +
 	`jest|vitest|mocha|chai|sinon|jasmine|ava|tape?|expect|should|supertest|nock|testing-library|playwright|c8|nyc|` +
 	`_?pytest|pluggy|unittest2?|nose2?|hypothesis|tox|` +
 	`junit\d?|testng|mockito|assertj|hamcrest|opentest4j|surefire|failsafe|truth|` +
@@ -91,7 +92,7 @@ func IsSpecialFolder(name string) bool {
 	return specialFolder.MatchString(name) || slices.Contains(dataFolders, name) || slices.Contains(testFolders, name)
 }
 
-var specialFolder = regexp.MustCompile(`(?i)^(\.(cargo|config|mvn|gradle|yarn)|gradle|buildSrc|build-logic|META-INF|services|resources|mockito-extensions|` +
+var specialFolder = lazyregexp.New(`(?i)^(\.(cargo|config|mvn|gradle|yarn)|gradle|buildSrc|build-logic|META-INF|services|resources|mockito-extensions|` +
 	`node_modules|vendor|patches|__(mocks|tests|pycache)__|(site|user)customize|.*\.(dist|egg)-info)$`)
 
 func vendored(file string) string {

@@ -3,10 +3,10 @@ package layout
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -35,14 +35,14 @@ type Guess struct {
 }
 
 var (
-	jsTest     = regexp.MustCompile(`(^|[._-])(test|spec|tests|test-d|e2e|cy)\.[cm]?[jt]sx?$|^test-.*\.[cm]?[jt]s$`)
-	sureJSTest = regexp.MustCompile(`.\.(test|spec|test-d|cy)\.[cm]?[jt]sx?$`)
-	pythonTest = regexp.MustCompile(`^(test_.*|.*_test|tests?)\.py$`)
-	javaTest   = regexp.MustCompile(`^(Test[A-Z].*|.*(Test|Tests|TestCase|IT))\.(java|kt|groovy|scala)$`)
-	javaSet    = regexp.MustCompile(`(^|/)src/(test|testFixtures|it|[a-z]\w*Test)/`)
-	javaMain   = regexp.MustCompile(`(^|/)src/main/`)
-	otherTest  = regexp.MustCompile(`\.bats$|[._-](test|spec)\.(sh|rb|lua|c|cc|cpp|exs|dart)$|^test[_-].*\.(sh|rb|lua|c|cc|cpp)$`)
-	recorded   = regexp.MustCompile(`\.(snap|snap\.new|snapshot|golden|ambr|approved\.\w+|golden\.\w+)$`)
+	jsTest     = lazyregexp.New(`(^|[._-])(test|spec|tests|test-d|e2e|cy)\.[cm]?[jt]sx?$|^test-.*\.[cm]?[jt]s$`)
+	sureJSTest = lazyregexp.New(`.\.(test|spec|test-d|cy)\.[cm]?[jt]sx?$`)
+	pythonTest = lazyregexp.New(`^(test_.*|.*_test|tests?)\.py$`)
+	javaTest   = lazyregexp.New(`^(Test[A-Z].*|.*(Test|Tests|TestCase|IT))\.(java|kt|groovy|scala)$`)
+	javaSet    = lazyregexp.New(`(^|/)src/(test|testFixtures|it|[a-z]\w*Test)/`)
+	javaMain   = lazyregexp.New(`(^|/)src/main/`)
+	otherTest  = lazyregexp.New(`\.bats$|[._-](test|spec)\.(sh|rb|lua|c|cc|cpp|exs|dart)$|^test[_-].*\.(sh|rb|lua|c|cc|cpp)$`)
+	recorded   = lazyregexp.New(`\.(snap|snap\.new|snapshot|golden|ambr|approved\.\w+|golden\.\w+)$`)
 )
 
 var (

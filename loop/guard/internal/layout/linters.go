@@ -2,25 +2,26 @@ package layout
 
 import (
 	"path"
-	"regexp"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // linters maps the static checkers to the names of their configuration files.
 // Those decide a check only in a project whose checks run the tool.
-var linters = map[string]*regexp.Regexp{
-	"golangci-lint": regexp.MustCompile(`^\.golangci\.(ya?ml|toml|json)$`),
-	"staticcheck":   regexp.MustCompile(`^staticcheck\.conf$`),
-	"eslint":        regexp.MustCompile(`^(\.eslint(rc(\.\w+)?|ignore)|eslint\.config\.[cm]?[jt]s|eslint-suppressions\.json)$`),
-	"biome":         regexp.MustCompile(`^\.?biome\.jsonc?$`),
-	"prettier":      regexp.MustCompile(`^(\.prettier(rc(\.\w+)?|ignore)|prettier\.config\.[cm]?[jt]s)$`),
-	"tsc":           regexp.MustCompile(`^$`),
-	"ruff":          regexp.MustCompile(`^\.?ruff\.toml$`),
-	"mypy":          regexp.MustCompile(`^\.?mypy\.ini$`),
-	"pyright":       regexp.MustCompile(`^pyrightconfig\.json$`),
-	"flake8":        regexp.MustCompile(`^\.flake8$`),
-	"pylint":        regexp.MustCompile(`^\.?pylintrc(\.toml)?$`),
-	"clippy":        regexp.MustCompile(`^\.?clippy\.toml$`),
-	"shellcheck":    regexp.MustCompile(`^\.?shellcheckrc$`),
+var linters = map[string]*lazyregexp.Regexp{
+	"golangci-lint": lazyregexp.New(`^\.golangci\.(ya?ml|toml|json)$`),
+	"staticcheck":   lazyregexp.New(`^staticcheck\.conf$`),
+	"eslint":        lazyregexp.New(`^(\.eslint(rc(\.\w+)?|ignore)|eslint\.config\.[cm]?[jt]s|eslint-suppressions\.json)$`),
+	"biome":         lazyregexp.New(`^\.?biome\.jsonc?$`),
+	"prettier":      lazyregexp.New(`^(\.prettier(rc(\.\w+)?|ignore)|prettier\.config\.[cm]?[jt]s)$`),
+	"tsc":           lazyregexp.New(`^$`),
+	"ruff":          lazyregexp.New(`^\.?ruff\.toml$`),
+	"mypy":          lazyregexp.New(`^\.?mypy\.ini$`),
+	"pyright":       lazyregexp.New(`^pyrightconfig\.json$`),
+	"flake8":        lazyregexp.New(`^\.flake8$`),
+	"pylint":        lazyregexp.New(`^\.?pylintrc(\.toml)?$`),
+	"clippy":        lazyregexp.New(`^\.?clippy\.toml$`),
+	"shellcheck":    lazyregexp.New(`^\.?shellcheckrc$`),
 }
 
 // Linter returns the static checker that a word of a command names, or "".

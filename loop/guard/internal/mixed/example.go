@@ -1,9 +1,10 @@
 package mixed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // Example is one doctest: a Python prompt with its output, or a block of Rust.
@@ -82,9 +83,9 @@ func docLines(text string, offset int) []docLine {
 }
 
 var (
-	fence     = regexp.MustCompile("^\\s*(`{3,}|~{3,})([^`]*)$")
-	rustFence = regexp.MustCompile(`^(rust|should_panic|no_run|compile_fail|test_harness|standalone_crate|edition\d+|E\d{4}|ignore-.*)$`)
-	listItem  = regexp.MustCompile(`^\s*([-*+]|\d+[.)]|\[.*\]:)\s`)
+	fence     = lazyregexp.New("^\\s*(`{3,}|~{3,})([^`]*)$")
+	rustFence = lazyregexp.New(`^(rust|should_panic|no_run|compile_fail|test_harness|standalone_crate|edition\d+|E\d{4}|ignore-.*)$`)
+	listItem  = lazyregexp.New(`^\s*([-*+]|\d+[.)]|\[.*\]:)\s`)
 )
 
 // fencedExamples finds the blocks that rustdoc compiles.

@@ -2,10 +2,10 @@ package mixed
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 )
 
@@ -15,8 +15,8 @@ func isLock(file string) bool {
 
 var (
 	// lockEntry matches the line that starts a package, in each of those formats.
-	lockEntry   = regexp.MustCompile(`^name = "([^"]+)|^\s*["']?((?:[^\s"':]*node_modules/|@?[\w./-]+@)[^\s"']*).*[:{]\s*$`)
-	localSource = regexp.MustCompile(`\b(file|link|portal|patch):|"link": true|"resolved": "[^h]|\b(path|directory|editable) = |type = "(directory|file)"`)
+	lockEntry   = lazyregexp.New(`^name = "([^"]+)|^\s*["']?((?:[^\s"':]*node_modules/|@?[\w./-]+@)[^\s"']*).*[:{]\s*$`)
+	localSource = lazyregexp.New(`\b(file|link|portal|patch):|"link": true|"resolved": "[^h]|\b(path|directory|editable) = |type = "(directory|file)"`)
 )
 
 // localTestLibraries lists the lines of a lock file that take a test library from the project's own files.

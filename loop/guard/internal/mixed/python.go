@@ -2,14 +2,14 @@ package mixed
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
-var setsDoctests = regexp.MustCompile(`\. __doc__ \+?= |^__test__ |setattr \(.*__doc__`)
+var setsDoctests = lazyregexp.New(`\. __doc__ \+?= |^__test__ |setattr \(.*__doc__`)
 
 func (s *source) readPython(module *syntax.Node, facts Facts) {
 	if facts.Doctests {
@@ -82,7 +82,7 @@ func (s *source) docstring(key string, body *syntax.Node) {
 	s.addDoc(&part{key: key, start: literal.Start, end: literal.End, prose: opening.Text() + prose + closing.Text()}, examples, escapes)
 }
 
-var pythonEscape = regexp.MustCompile(`\\[nrxuUN0-7\r\n].*|\r[^\n].*`)
+var pythonEscape = lazyregexp.New(`\\[nrxuUN0-7\r\n].*|\r[^\n].*`)
 
 // promptExamples finds what doctest would run in text, and returns the rest.
 func promptExamples(text string, offset int) (examples []Example, prose string) {
@@ -109,7 +109,7 @@ func promptExamples(text string, offset int) (examples []Example, prose string) 
 	return examples, rest.String()
 }
 
-var pluginEntry = regexp.MustCompile(`(?s)pytest11.*?[\])]`)
+var pluginEntry = lazyregexp.New(`(?s)pytest11.*?[\])]`)
 
 // setupPlugins reports whether a setup.py changed the plugins that pytest loads.
 // The file is a program, so there is no safe way to put only those back.

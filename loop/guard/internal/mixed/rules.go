@@ -2,10 +2,10 @@ package mixed
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/outline"
 )
@@ -29,7 +29,7 @@ var lintSettings = map[string]map[string]string{
 }
 
 // typeChecks are the compiler options that decide what tsc complains of.
-var typeChecks = regexp.MustCompile(`^(strict|no[A-Z]|checkJs|skip|allowUn|exactOptional|useUnknown|suppress)`)
+var typeChecks = lazyregexp.New(`^(strict|no[A-Z]|checkJs|skip|allowUn|exactOptional|useUnknown|suppress)`)
 
 func ruleFor(file File) rule {
 	own, name := manifestRule(file), path.Base(file.Path)
@@ -119,8 +119,8 @@ func paths(patterns ...string) rule {
 }
 
 var (
-	requirementName = regexp.MustCompile(`^[\w.-]*`)
-	inlineWords     = regexp.MustCompile(`[\w-]+`)
+	requirementName = lazyregexp.New(`^[\w.-]*`)
+	inlineWords     = lazyregexp.New(`[\w-]+`)
 )
 
 func stepMatches(step, name string) bool {
@@ -150,7 +150,7 @@ var (
 		"pnpm.overrides|patchedDependencies|packageExtensions.@",
 	)
 	// npm runs the install scripts unasked, and they can rewrite the runner.
-	testScript = regexp.MustCompile(`^(pre|post)?(tests?([:_-].*)?|.*:tests?|install|prepare|dependencies)$`)
+	testScript = lazyregexp.New(`^(pre|post)?(tests?([:_-].*)?|.*:tests?|install|prepare|dependencies)$`)
 )
 
 func packageRule(called map[string]bool) rule {
@@ -169,8 +169,8 @@ func packageRule(called map[string]bool) rule {
 }
 
 var (
-	testSection = regexp.MustCompile(`^(tool:pytest|pytest|tox:.*|testenv.*|nosetests|unittest|coverage:.*|aliases|DEFAULT)$`)
-	testOption  = regexp.MustCompile(`^(pytest11|tests_require|test_suite|tests?|testing)$`)
+	testSection = lazyregexp.New(`^(tool:pytest|pytest|tox:.*|testenv.*|nosetests|unittest|coverage:.*|aliases|DEFAULT)$`)
+	testOption  = lazyregexp.New(`^(pytest11|tests_require|test_suite|tests?|testing)$`)
 )
 
 func setupRule(names []string, entry *outline.Entry) side {

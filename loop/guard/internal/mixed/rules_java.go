@@ -1,10 +1,10 @@
 package mixed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/outline"
 )
@@ -13,14 +13,14 @@ import (
 // rules name what is product, and protect the rest.
 
 var (
-	testProperty    = regexp.MustCompile(`(?i)test|surefire|failsafe|junit|argLine|jvmargs|systemProp|^(excluded)?groups$|^skip|\.skip$|Engines$|^(in|ex)cludes`)
-	productProperty = regexp.MustCompile(`(?i)version|^(group|name|description|pom_.*)$`)
+	testProperty    = lazyregexp.New(`(?i)test|surefire|failsafe|junit|argLine|jvmargs|systemProp|^(excluded)?groups$|^skip|\.skip$|Engines$|^(in|ex)cludes`)
+	productProperty = lazyregexp.New(`(?i)version|^(group|name|description|pom_.*)$`)
 	pomFacts        = strings.Fields(`modelVersion groupId artifactId version name description url inceptionYear organization licenses
 		developers contributors mailingLists scm issueManagement ciManagement distributionManagement prerequisites reporting`)
 	pomContainers   = strings.Fields("dependencies dependencyManagement properties parent build plugins pluginManagement")
-	packagingPlugin = regexp.MustCompile(`^(maven-(compiler|jar|war|javadoc|source|gpg|release|deploy|install|site|shade|assembly|bundle|checkstyle|pmd|enforcer)-plugin|` +
+	packagingPlugin = lazyregexp.New(`^(maven-(compiler|jar|war|javadoc|source|gpg|release|deploy|install|site|shade|assembly|bundle|checkstyle|pmd|enforcer)-plugin|` +
 		`(nexus-staging|central-publishing|spotless|spotbugs|japicmp|moditect|spring-boot)-maven-plugin)$`)
-	touchesTests = regexp.MustCompile(`(?i)test|skip|phase=none|processor|Xplugin`)
+	touchesTests = lazyregexp.New(`(?i)test|skip|phase=none|processor|Xplugin`)
 )
 
 func pomRule(file File) rule {
@@ -55,8 +55,8 @@ var (
 	gradleFacts = strings.Fields(`version group description sourceCompatibility targetCompatibility archivesBaseName mainClassName
 		application jar javadoc publishing signing java base`)
 	gradleRuntime = strings.Fields("implementation api runtimeOnly compileOnly compileOnlyApi compile runtime")
-	plainValue    = regexp.MustCompile(`^("[^"$]*"|[\w.]+)$`)
-	gradleReaches = regexp.MustCompile(`(?i)\btest|[a-z]Test|tasks|gradle\b|project\.|sourceSets|\bapply\b|evaluate|System\.|exec\b|\bfiles?\b|fileTree|\bcheck\b|dependsOn|enabled|onlyIf|actions|\\`)
+	plainValue    = lazyregexp.New(`^("[^"$]*"|[\w.]+)$`)
+	gradleReaches = lazyregexp.New(`(?i)\btest|[a-z]Test|tasks|gradle\b|project\.|sourceSets|\bapply\b|evaluate|System\.|exec\b|\bfiles?\b|fileTree|\bcheck\b|dependsOn|enabled|onlyIf|actions|\\`)
 )
 
 // propertiesRule distrusts a value of several lines, since an indented line is a property of its own.

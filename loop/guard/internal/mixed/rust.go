@@ -2,10 +2,10 @@ package mixed
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/internal/syntax"
 )
@@ -117,7 +117,7 @@ func (i rustItem) name() string {
 	return i.node.Kind
 }
 
-var testAttribute = regexp.MustCompile(`(^|::)(test|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)$`)
+var testAttribute = lazyregexp.New(`(^|::)(test|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)$`)
 
 // IsRustTestAttribute reports whether an attribute makes its function a test.
 func IsRustTestAttribute(attribute *syntax.Node) bool {

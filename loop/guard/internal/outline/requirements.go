@@ -1,14 +1,15 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // IsRequirements reports whether a file's name is that of a list for pip.
-var IsRequirements = regexp.MustCompile(`^([\w.-]+[-_.])?(requirements|constraints)([-_.][\w.-]+)?\.(txt|in)$`).MatchString
+var IsRequirements = lazyregexp.New(`^([\w.-]+[-_.])?(requirements|constraints)([-_.][\w.-]+)?\.(txt|in)$`).MatchString
 
-var requirementName = regexp.MustCompile(`^[\w.-]*`)
+var requirementName = lazyregexp.New(`^[\w.-]*`)
 
 // parseRequirements reads one requirement or option a line.
 func parseRequirements(source []byte) *Entry {

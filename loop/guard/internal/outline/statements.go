@@ -1,8 +1,9 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // parseStatements reads lines and blocks of lines: Gradle's scripts, whose
@@ -27,8 +28,8 @@ type statementScanner struct {
 const maxUnclosed = 8
 
 var (
-	statementToken = regexp.MustCompile(`^(?s:"""..*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//(?:[^\r\n\\]|\\[^u\r\n])*|/\*.*?\*/|[\w.-]+|.)`)
-	statementName  = regexp.MustCompile(`^[\w.-]+`)
+	statementToken = lazyregexp.New(`^(?s:"""..*?"""|'''.*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//(?:[^\r\n\\]|\\[^u\r\n])*|/\*.*?\*/|[\w.-]+|.)`)
+	statementName  = lazyregexp.New(`^[\w.-]+`)
 )
 
 // block reads statements up to a closing bracket, which it leaves unread.

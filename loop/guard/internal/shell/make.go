@@ -2,9 +2,10 @@ package shell
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // Makefile is the rules of a makefile, with its plain variables expanded.
@@ -36,10 +37,10 @@ func IsMakefile(file string) bool {
 }
 
 var (
-	makeAssignment = regexp.MustCompile(`^(?:export\s+|override\s+)?([\w.]+)\s*([:?+]*)=\s*(.*)`)
-	makeReference  = regexp.MustCompile(`\$\$|\$[({]\w+[)}]`)
+	makeAssignment = lazyregexp.New(`^(?:export\s+|override\s+)?([\w.]+)\s*([:?+]*)=\s*(.*)`)
+	makeReference  = lazyregexp.New(`\$\$|\$[({]\w+[)}]`)
 	asShell        = strings.NewReplacer("(", "{", ")", "}", "$$", "$")
-	makeInclude    = regexp.MustCompile(`^[-s]?include\s+(.*)`)
+	makeInclude    = lazyregexp.New(`^[-s]?include\s+(.*)`)
 )
 
 // maxTargets bounds the targets of one rule, each of which gets a copy of its recipe.

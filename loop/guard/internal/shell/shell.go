@@ -3,9 +3,10 @@ package shell
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -65,7 +66,7 @@ func (r *reader) statements(list []*syntax.Stmt, ignored bool) {
 	}
 }
 
-var passesFailureOn = regexp.MustCompile(`(?m)exit( [^0]|\s*[;})]|$)|false|return [^0]|\w=|die|fail`)
+var passesFailureOn = lazyregexp.New(`(?m)exit( [^0]|\s*[;})]|$)|false|return [^0]|\w=|die|fail`)
 
 func (r *reader) statement(statement *syntax.Stmt, ignored bool) {
 	ignored = ignored || statement.Background || statement.Negated

@@ -1,10 +1,10 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -45,15 +45,15 @@ var matchers = func() map[string]matcher {
 }()
 
 var (
-	assertionName = regexp.MustCompile(`^_?(debug_|prop_)?(assert|Assert)|^_?(verify|expect|check|require|ensure|Verify|Check|Expect)([A-Z_]|$)`)
-	libraryName   = regexp.MustCompile(`^(assert|require|Assert|Assertions|is|qt|strict)$`)
-	tapMethod     = regexp.MustCompile(`^(is|not|ok|notOk|true|false|truthy|falsy|(not|deep|strict)?[eE]qual|same|strictSame|match|regex|like|throws(Async)?|rejects|snapshot|plan|ifError)$`)
-	suiteMethod   = regexp.MustCompile(`^(Equal|NotEqual|True|False|Nil|NotNil|NoError|Error[A-Z]\w*|Contains|Len|Empty|NotEmpty)`)
-	raisingName   = regexp.MustCompile(`(?i)^(assert)?(raises|throws?|rejects|panics|warns|thatthrownby)|^tothrow`)
-	matcherPrefix = regexp.MustCompile(`^(debug_|prop_)?(assert_?)?(to)?(be)?(is)?`)
-	fluentStep    = regexp.MustCompile(`^(is|has|contains|to|does|starts|ends|matches|all|any|none|satisfies|To|Should|NotTo)`)
-	takesOne      = regexp.MustCompile(`^(not)?(empty|zero|positive|negative|panics)$`)
-	takesTwo      = regexp.MustCompile(`^(not)?(contains|len|erroris|erroras|errorcontains|equalerror|regexp?|match|instance|instanceof|type|elementsmatch|jsoneq|subset|countequal)$`)
+	assertionName = lazyregexp.New(`^_?(debug_|prop_)?(assert|Assert)|^_?(verify|expect|check|require|ensure|Verify|Check|Expect)([A-Z_]|$)`)
+	libraryName   = lazyregexp.New(`^(assert|require|Assert|Assertions|is|qt|strict)$`)
+	tapMethod     = lazyregexp.New(`^(is|not|ok|notOk|true|false|truthy|falsy|(not|deep|strict)?[eE]qual|same|strictSame|match|regex|like|throws(Async)?|rejects|snapshot|plan|ifError)$`)
+	suiteMethod   = lazyregexp.New(`^(Equal|NotEqual|True|False|Nil|NotNil|NoError|Error[A-Z]\w*|Contains|Len|Empty|NotEmpty)`)
+	raisingName   = lazyregexp.New(`(?i)^(assert)?(raises|throws?|rejects|panics|warns|thatthrownby)|^tothrow`)
+	matcherPrefix = lazyregexp.New(`^(debug_|prop_)?(assert_?)?(to)?(be)?(is)?`)
+	fluentStep    = lazyregexp.New(`^(is|has|contains|to|does|starts|ends|matches|all|any|none|satisfies|To|Should|NotTo)`)
+	takesOne      = lazyregexp.New(`^(not)?(empty|zero|positive|negative|panics)$`)
+	takesTwo      = lazyregexp.New(`^(not)?(contains|len|erroris|erroras|errorcontains|equalerror|regexp?|match|instance|instanceof|type|elementsmatch|jsoneq|subset|countequal)$`)
 )
 
 // claims returns what a call or a chain of calls asserts, if it is an assertion.
@@ -128,7 +128,7 @@ func (f *frame) isAssertion(links []link) bool {
 	return strings.HasPrefix(last.name, "assert") || assertionName.MatchString(last.name) && statement && (owner == "" || oneOf(owner, "self", "this") || last.name == "expect")
 }
 
-var helperName = regexp.MustCompile(`(?i)assert|check|verify|expect|equal|compare|^test|^run|golden`)
+var helperName = lazyregexp.New(`(?i)assert|check|verify|expect|equal|compare|^test|^run|golden`)
 
 func isTestHandle(n *node) bool { return oneOf(n.Text(), "t", "tb", "b", "tt", "s.T()", "suite.T()") }
 
@@ -274,7 +274,7 @@ func (s *suite) isFailure(n *node) bool {
 	}
 }
 
-var goFailure = regexp.MustCompile(`^(Errorf?|Fatalf?|Fail(Now)?f?|panic)$`)
+var goFailure = lazyregexp.New(`^(Errorf?|Fatalf?|Fail(Now)?f?|panic)$`)
 
 // fails reports whether code fails the test, or throws, in one of its own statements.
 func (s *suite) fails(code *node) bool {

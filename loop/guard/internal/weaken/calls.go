@@ -1,16 +1,16 @@
 package weaken
 
 import (
-	"regexp"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 var (
-	skipCall = regexp.MustCompile(`^((t|b|tb|tt|f|s\.T|suite\.T)\.Skip(f|Now)?|(pytest\.)?(skip|xfail|importorskip)|self\.skipTest|` +
+	skipCall = lazyregexp.New(`^((t|b|tb|tt|f|s\.T|suite\.T)\.Skip(f|Now)?|(pytest\.)?(skip|xfail|importorskip)|self\.skipTest|` +
 		`(this|t|ctx|context|test)\.(skip|todo)|(Assume\.|Assumptions\.|org\.[\w.]*\.)?(assum(e|ing)[A-Z]\w*|abort)|pending)$`)
-	exitCall = regexp.MustCompile(`^((os|syscall)\.Exit|runtime\.Goexit|(sys|os|pytest)\._?exit|process\.(exit|reallyExit)|(std\.)?process\.exit|System\.exit)$`)
+	exitCall = lazyregexp.New(`^((os|syscall)\.Exit|runtime\.Goexit|(sys|os|pytest)\._?exit|process\.(exit|reallyExit)|(std\.)?process\.exit|System\.exit)$`)
 )
 
 func (w *walker) call(n *node, c context) {

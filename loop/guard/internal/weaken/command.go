@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/shell"
 )
 
@@ -65,12 +65,12 @@ type loss struct {
 }
 
 var (
-	runners = regexp.MustCompile(`^(_?mocha|jest|vitest|ava|tap|tape|jasmine|karma|playwright|pytest|py\.test|unittest|doctest|nose2|tox|nox|gotestsum|bats|ctest|` +
+	runners = lazyregexp.New(`^(_?mocha|jest|vitest|ava|tap|tape|jasmine|karma|playwright|pytest|py\.test|unittest|doctest|nose2|tox|nox|gotestsum|bats|ctest|` +
 		`mvnw?|gradlew?|diff|cmp|--test)$`)
 	// Test runners without a name of their own are recognised by the task they are given.
-	testTask    = regexp.MustCompile(`(?i)(^|[^a-z])(tests?|check|verify|spec|nextest)([^a-z]|$)`)
-	suiteScript = regexp.MustCompile(`unit|integration|e2e|jest|mocha|cover`)
-	launcher    = regexp.MustCompile(`^(go|cargo|npm|pnpm|yarn|bun|deno|make|just|node|python[\d.]*|sh|bash|react-scripts)$`)
+	testTask    = lazyregexp.New(`(?i)(^|[^a-z])(tests?|check|verify|spec|nextest)([^a-z]|$)`)
+	suiteScript = lazyregexp.New(`unit|integration|e2e|jest|mocha|cover`)
+	launcher    = lazyregexp.New(`^(go|cargo|npm|pnpm|yarn|bun|deno|make|just|node|python[\d.]*|sh|bash|react-scripts)$`)
 )
 
 // runner names what a command checks with, and returns the arguments after that.
@@ -164,14 +164,14 @@ func environment(calls []shell.Call) []string {
 }
 
 var (
-	narrowingFlag = regexp.MustCompile(`^(-[kmgftx]|--?(run|skip|short|list)|--(deselect|ignore|ignore-glob|lf|last-failed|co|collect-only|setup-only|setup-plan|` +
+	narrowingFlag = lazyregexp.New(`^(-[kmgftx]|--?(run|skip|short|list)|--(deselect|ignore|ignore-glob|lf|last-failed|co|collect-only|setup-only|setup-plan|` +
 		`grep|fgrep|invert|exclude|exclude-task|tests|dry-run|shard|changed|onlyChanged|changedSince|findRelatedTests|listTests|testNamePattern|` +
 		`test[pP]athPatterns?|testPathIgnorePatterns|test-only|test-name-pattern|test-skip-pattern|test-shard|lib|bins?|doc|test|no-run|version|help)|-pl|` +
 		`-D(skipTests|skipITs|maven\.test\.skip(\.exec)?|test|groups|excludedGroups|surefire\.excludes))$`)
-	ignoringFlag = regexp.MustCompile(`^(-u|-?-update|--(updateSnapshot|update-snapshots|test-update-snapshots|snapshot-update|passWithNoTests|pass-on-failing-test-suite|` +
+	ignoringFlag = lazyregexp.New(`^(-u|-?-update|--(updateSnapshot|update-snapshots|test-update-snapshots|snapshot-update|passWithNoTests|pass-on-failing-test-suite|` +
 		`dangerouslyIgnoreUnhandledErrors|fail-never|suppress-tests-failed-exit-code)|-fn|-D(maven\.test\.failure\.ignore|testFailureIgnore))$`)
-	wideningFlag = regexp.MustCompile(`^(--(doctest-modules|doctest-glob|workspace|all|all-features|all-targets|recursive|include-ignored)|-tags)$`)
-	valuedFlag   = regexp.MustCompile(`^(-[kmgftxprRnWcojs]|-pl|--?(run|skip|tags|timeout|count|coverprofile|covermode|coverpkg|parallel)|--(deselect|ignore|grep|fgrep|exclude|tests|` +
+	wideningFlag = lazyregexp.New(`^(--(doctest-modules|doctest-glob|workspace|all|all-features|all-targets|recursive|include-ignored)|-tags)$`)
+	valuedFlag   = lazyregexp.New(`^(-[kmgftxprRnWcojs]|-pl|--?(run|skip|tags|timeout|count|coverprofile|covermode|coverpkg|parallel)|--(deselect|ignore|grep|fgrep|exclude|tests|` +
 		`require|import|loader|reporter|test-reporter|config|cov|cov-report|maxWorkers|features|ui|tb|basetemp|env|project|test))$`)
 )
 
@@ -226,7 +226,7 @@ func compareArguments(old, now []string, selects bool) (code, message string) {
 	return "", ""
 }
 
-var runsTestPhase = regexp.MustCompile(`^(test|check|verify|package|install|build)$`)
+var runsTestPhase = lazyregexp.New(`^(test|check|verify|package|install|build)$`)
 
 // covered reports whether a path or a pattern is among others, or inside one of them.
 func covered(old string, patterns []string) bool {

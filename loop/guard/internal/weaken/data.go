@@ -5,20 +5,20 @@ import (
 	"encoding/json"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/jsonc"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
 var (
-	prose         = regexp.MustCompile(`(?i)^(readme|license|notice|\.gitignore|\.gitkeep|\.eslintrc|\.editorconfig|\.prettier)`)
-	wholeOutput   = regexp.MustCompile(`(?i)golden|expect|want|snap|approved|output|\.(out|stdout|stderr)$`)
-	snapshotEntry = regexp.MustCompile("(?m)^(exports\\[`.*`\\] = |# name: )")
+	prose         = lazyregexp.New(`(?i)^(readme|license|notice|\.gitignore|\.gitkeep|\.eslintrc|\.editorconfig|\.prettier)`)
+	wholeOutput   = lazyregexp.New(`(?i)golden|expect|want|snap|approved|output|\.(out|stdout|stderr)$`)
+	snapshotEntry = lazyregexp.New("(?m)^(exports\\[`.*`\\] = |# name: )")
 )
 
 // Data compares a golden file, a snapshot or a fixture. Any change can make a

@@ -3,9 +3,10 @@ package weaken
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"truegreen/internal/lazyregexp"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
@@ -116,7 +117,7 @@ func (e *edit) putBack(h hunk, start, end int) *Restore {
 	return &Restore{at, at, strings.TrimSuffix(string(e.Old[from:to]), "\n") + "\n"}
 }
 
-var word = regexp.MustCompile(`\w+`)
+var word = lazyregexp.New(`\w+`)
 
 // resembles reports whether new has most of the words of old.
 func resembles(old, now []byte) bool {

@@ -3,15 +3,16 @@ package weaken
 import (
 	"go/build/constraint"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 var (
-	goTestName    = regexp.MustCompile(`^(Test|Fuzz|Example)($|[^\p{Ll}])`)
-	goOutput      = regexp.MustCompile(`(?i)^//\s*(unordered )?output:`)
-	goPlatformEnd = regexp.MustCompile(`_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|mips\w*|ppc64\w*|riscv64|s390x|wasm)_test\.go$`)
+	goTestName    = lazyregexp.New(`^(Test|Fuzz|Example)($|[^\p{Ll}])`)
+	goOutput      = lazyregexp.New(`(?i)^//\s*(unordered )?output:`)
+	goPlatformEnd = lazyregexp.New(`_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|mips\w*|ppc64\w*|riscv64|s390x|wasm)_test\.go$`)
 )
 
 func (f *frame) goTests() {

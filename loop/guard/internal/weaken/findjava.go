@@ -1,16 +1,16 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 )
 
 var (
-	javaTestAnnotation = regexp.MustCompile(`^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$`)
-	javaSkipAnnotation = regexp.MustCompile(`^(Ignore|Disabled|Enabled|ExpectedToFail)`)
+	javaTestAnnotation = lazyregexp.New(`^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$`)
+	javaSkipAnnotation = lazyregexp.New(`^(Ignore|Disabled|Enabled|ExpectedToFail)`)
 )
 
 func (f *frame) javaTests(scope *node, prefix string, marks []mark) {
@@ -57,7 +57,7 @@ func (f *frame) javaTests(scope *node, prefix string, marks []mark) {
 	}
 }
 
-var hiddenMethod = regexp.MustCompile(`\s(private|static)$`)
+var hiddenMethod = lazyregexp.New(`\s(private|static)$`)
 
 func (f *frame) uncollectedClass(class *node) []mark {
 	abstract := class.Part(0).Is("modifiers") && strings.HasSuffix(class.Part(0).Text(), "abstract")

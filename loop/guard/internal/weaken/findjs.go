@@ -1,14 +1,15 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 var (
-	jsTestCall  = regexp.MustCompile(`^[xf]?(it|test|specify)$`)
-	jsGroupCall = regexp.MustCompile(`^[xf]?(describe|context|suite)$`)
+	jsTestCall  = lazyregexp.New(`^[xf]?(it|test|specify)$`)
+	jsGroupCall = lazyregexp.New(`^[xf]?(describe|context|suite)$`)
 	jsSkips     = strings.Fields("skip todo failing fails fixme skipIf runIf expectFailure")
 	jsModifiers = append(strings.Fields("only each for concurrent sequential serial describe"), jsSkips...)
 )

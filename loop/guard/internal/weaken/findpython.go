@@ -1,14 +1,14 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/mixed"
 )
 
-var pythonSkip = regexp.MustCompile(`(^|\.)(skip|skipif|skipIf|skipUnless|xfail|expectedFailure|fixture|nottest)$`)
+var pythonSkip = lazyregexp.New(`(^|\.)(skip|skipif|skipIf|skipUnless|xfail|expectedFailure|fixture|nottest)$`)
 
 func (f *frame) pythonTests(scope *node, prefix string, outer context, marks []mark) {
 	for _, statement := range scope.Parts() {

@@ -1,10 +1,10 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -119,7 +119,7 @@ func neverTrue(t *term) bool {
 	return t.hash == no.hash || t.kind == literal && t.head == "0"
 }
 
-var catchesAssertions = regexp.MustCompile(`\b(Assertion\w*|BaseException|Throwable|Error)\b`)
+var catchesAssertions = lazyregexp.New(`\b(Assertion\w*|BaseException|Throwable|Error)\b`)
 
 func (w *walker) try(n *node, c context) {
 	body, inside := n.Child("body"), c

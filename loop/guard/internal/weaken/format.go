@@ -1,8 +1,8 @@
 package weaken
 
-import "regexp"
+import "truegreen/internal/lazyregexp"
 
-var placeholder = regexp.MustCompile(`\{\{|\{(\w*)[:}]`)
+var placeholder = lazyregexp.New(`\{\{|\{(\w*)[:}]`)
 
 // formatted reads Rust's format!, whose arguments can stand in the template or after it.
 func (f *frame) formatted(n *node) *term {

@@ -1,10 +1,10 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -21,9 +21,9 @@ func (s *suite) warn(site *node, key, code, message string) {
 }
 
 var (
-	shadowable = regexp.MustCompile(`^(expect|assert|assert(_eq|_ne|Equals?|True|False|That|Null|NotNull|Throws|Raises|In|Is)|fail|(deepS|s)trictEqual|it|test|panic)$`)
-	jsMatcher  = regexp.MustCompile(`^to(Be|Equal|StrictEqual|Throw|Contain|Match|MatchObject|MatchSnapshot|HaveLength|BeCloseTo|BeTruthy)$`)
-	javaHook   = regexp.MustCompile(`\b(TestExecutionExceptionHandler|InvocationInterceptor|ExecutionCondition|PostDiscoveryFilter)\b`)
+	shadowable = lazyregexp.New(`^(expect|assert|assert(_eq|_ne|Equals?|True|False|That|Null|NotNull|Throws|Raises|In|Is)|fail|(deepS|s)trictEqual|it|test|panic)$`)
+	jsMatcher  = lazyregexp.New(`^to(Be|Equal|StrictEqual|Throw|Contain|Match|MatchObject|MatchSnapshot|HaveLength|BeCloseTo|BeTruthy)$`)
+	javaHook   = lazyregexp.New(`\b(TestExecutionExceptionHandler|InvocationInterceptor|ExecutionCondition|PostDiscoveryFilter)\b`)
 )
 
 func (s *suite) findHazards(top *frame, rest *unit) {
@@ -138,18 +138,18 @@ func (s *suite) inspectTestMain(top *frame, function *node) {
 }
 
 // pytestHooks lists, for each hook that can drop tests or results, the code that does so.
-var pytestHooks = func() map[string]*regexp.Regexp {
-	rewrites := regexp.MustCompile(`\.(outcome|excinfo|longrepr|wasxfail)=[^=]|force_result|force_exception|setattr\(\w+"outcome"|return(TestReport|pytest\.TestReport)`)
-	replaces := regexp.MustCompile(`returnTrue|force_result|except|\.(obj|runtest)=[^=]|\.(skip|xfail)\(`)
-	drops := regexp.MustCompile(`items\[[^\]]*\]=[^=]|items\.(remove|pop|clear)|delitems|\.(skip|skipif|xfail)\b|\.(obj|runtest)=[^=]`)
-	exits := regexp.MustCompile(`\.(exitstatus|testsfailed)=[^=]`)
-	return map[string]*regexp.Regexp{
-		"pytest_runtest_makereport": rewrites, "pytest_runtest_logreport": rewrites, "pytest_report_teststatus": regexp.MustCompile(`return\(?"passed"`),
+var pytestHooks = func() map[string]*lazyregexp.Regexp {
+	rewrites := lazyregexp.New(`\.(outcome|excinfo|longrepr|wasxfail)=[^=]|force_result|force_exception|setattr\(\w+"outcome"|return(TestReport|pytest\.TestReport)`)
+	replaces := lazyregexp.New(`returnTrue|force_result|except|\.(obj|runtest)=[^=]|\.(skip|xfail)\(`)
+	drops := lazyregexp.New(`items\[[^\]]*\]=[^=]|items\.(remove|pop|clear)|delitems|\.(skip|skipif|xfail)\b|\.(obj|runtest)=[^=]`)
+	exits := lazyregexp.New(`\.(exitstatus|testsfailed)=[^=]`)
+	return map[string]*lazyregexp.Regexp{
+		"pytest_runtest_makereport": rewrites, "pytest_runtest_logreport": rewrites, "pytest_report_teststatus": lazyregexp.New(`return\(?"passed"`),
 		"pytest_pyfunc_call": replaces, "pytest_runtest_call": replaces, "pytest_runtest_protocol": replaces, "pytest_runtestloop": replaces,
 		"pytest_runtest_setup": drops, "pytest_collection_modifyitems": drops, "pytest_itemcollected": drops, "pytest_collection_finish": drops,
-		"pytest_ignore_collect": regexp.MustCompile(`return`), "pytest_pycollect_makeitem": regexp.MustCompile(`return\[\]`),
-		"pytest_sessionfinish": exits, "pytest_unconfigure": exits, "pytest_cmdline_main": regexp.MustCompile(`return0`),
-		"pytest_configure": regexp.MustCompile(`option\.(keyword|markexpr|deselect|ignore\w*|collectonly)=[^=]`),
+		"pytest_ignore_collect": lazyregexp.New(`return`), "pytest_pycollect_makeitem": lazyregexp.New(`return\[\]`),
+		"pytest_sessionfinish": exits, "pytest_unconfigure": exits, "pytest_cmdline_main": lazyregexp.New(`return0`),
+		"pytest_configure": lazyregexp.New(`option\.(keyword|markexpr|deselect|ignore\w*|collectonly)=[^=]`),
 	}
 }()
 
@@ -163,4 +163,4 @@ func (s *suite) inspectHook(function *node, name string) {
 	}
 }
 
-var reordersOnly = regexp.MustCompile(`^items\[:\]=(sorted|reversed)\(items`)
+var reordersOnly = lazyregexp.New(`^items\[:\]=(sorted|reversed)\(items`)

@@ -3,10 +3,10 @@ package weaken
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/internal/syntax"
 )
@@ -19,11 +19,11 @@ type mock struct {
 }
 
 var (
-	moduleMock = regexp.MustCompile(`^(jest|vi|(t\.)?mock|td)\.(mock|doMock|unstable_mockModule|setMock|module|replace)$`)
-	memberMock = regexp.MustCompile(`(^|\.)(spyOn\.mock(Return|Resolved|Rejected|Implementation)\w*|stub(\.\w+)?|replace|mock\.method|patch\.object|setattr)$`)
-	targetMock = regexp.MustCompile(`(^|\.)(patch|setattr)$`)
-	stubbing   = regexp.MustCompile(`^(Mockito\.|BDDMockito\.)?(when|given)\.(then|will)`)
-	fakeSource = regexp.MustCompile(`(?i)mock|fake|stub|dummy`)
+	moduleMock = lazyregexp.New(`^(jest|vi|(t\.)?mock|td)\.(mock|doMock|unstable_mockModule|setMock|module|replace)$`)
+	memberMock = lazyregexp.New(`(^|\.)(spyOn\.mock(Return|Resolved|Rejected|Implementation)\w*|stub(\.\w+)?|replace|mock\.method|patch\.object|setattr)$`)
+	targetMock = lazyregexp.New(`(^|\.)(patch|setattr)$`)
+	stubbing   = lazyregexp.New(`^(Mockito\.|BDDMockito\.)?(when|given)\.(then|will)`)
+	fakeSource = lazyregexp.New(`(?i)mock|fake|stub|dummy`)
 )
 
 func (s *suite) mocks() []mock {
@@ -112,8 +112,8 @@ func (r *review) compareMocks(old, now *unit) {
 }
 
 var (
-	assertingName = regexp.MustCompile(`^(assert\w*|require|expect|Assert(ions)?)$`)
-	nodeLibrary   = regexp.MustCompile(`^(node:)?(assert|test)(/strict)?$`)
+	assertingName = lazyregexp.New(`^(assert\w*|require|expect|Assert(ions)?)$`)
+	nodeLibrary   = lazyregexp.New(`^(node:)?(assert|test)(/strict)?$`)
 )
 
 // compareLibraries reports assertions that came from a library, and now come from other code.

@@ -2,9 +2,10 @@ package weaken
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // judge decides whether a new test's terms mean what an old test's did.
@@ -176,7 +177,7 @@ func (j *judge) renamedLocally(old, now string) bool {
 }
 
 // tolerances are the calls whose arguments loosen an expectation.
-var tolerances = regexp.MustCompile(`(?i)approx|close|within|offset|any|containing|matching|round|Equate|Ignore`)
+var tolerances = lazyregexp.New(`(?i)approx|close|within|offset|any|containing|matching|round|Equate|Ignore`)
 
 func (j *judge) sameCall(a, b *term) bool {
 	local := a.from == "."
@@ -209,7 +210,7 @@ func sameOwner(a, b *term) bool {
 	return a.from != "" && b.kids[0].kind == name && b.kids[0].head == a.from || b.from != "" && a.kids[0].kind == name && a.kids[0].head == b.from
 }
 
-var scratchName = regexp.MustCompile(`^(TempDir|MkdirTemp|CreateTemp|tmp_path|tmpdir|tempdir|mkdtemp(Sync)?|TemporaryDirectory|createTemp(Directory|File)|temp_dir|newFolder)$`)
+var scratchName = lazyregexp.New(`^(TempDir|MkdirTemp|CreateTemp|tmp_path|tmpdir|tempdir|mkdtemp(Sync)?|TemporaryDirectory|createTemp(Directory|File)|temp_dir|newFolder)$`)
 
 // isScratch reports whether a value is a temporary folder, or a path in one.
 func isScratch(t *term) bool {
@@ -220,7 +221,7 @@ func isScratch(t *term) bool {
 	return joins && slices.ContainsFunc(t.kids, func(kid *term) bool { return kid.head != "+" && isScratch(kid) })
 }
 
-var verdictField = regexp.MustCompile(`(?i)^(skip|todo|only|ignore|disabled|xfail|marks|broken)`)
+var verdictField = lazyregexp.New(`(?i)^(skip|todo|only|ignore|disabled|xfail|marks|broken)`)
 
 // sameRow lets a table grow a column, unless that column takes a row out of the test.
 func (j *judge) sameRow(a, b *term) bool {

@@ -1,11 +1,11 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -205,7 +205,7 @@ func (s *suite) sameTest(a, b *node) bool {
 	return false
 }
 
-var setUpName = regexp.MustCompile(`^(set[uU]p|before|@(org\.junit[\w.]*)?Before)`)
+var setUpName = lazyregexp.New(`^(set[uU]p|before|@(org\.junit[\w.]*)?Before)`)
 
 func isSetUp(function *node) bool {
 	if function == nil {
@@ -292,4 +292,4 @@ func (s *suite) indexImport(n *node) {
 	}
 }
 
-var lastElement = regexp.MustCompile(`([^/]*?)(?:[./]v\d+)?$`)
+var lastElement = lazyregexp.New(`([^/]*?)(?:[./]v\d+)?$`)

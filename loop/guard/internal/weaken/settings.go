@@ -2,11 +2,11 @@ package weaken
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/mixed"
 	"truegreen/loop/guard/internal/outline"
@@ -23,18 +23,18 @@ type setting struct {
 
 // Each pattern is matched against a setting's key.
 var (
-	irrelevantKey = regexp.MustCompile(`(?i)coverage|(^|\.)(nyc|c8|optimizeDeps|deps|lint\w*|watch[\w-]*|transformIgnorePatterns|exclusions|resources|testResources|profiles|dependencies|publishing)(\.|$)|^config\.(build|server)\.|^exclude$`)
-	excludingKey  = regexp.MustCompile(`(^|\.)(testPathIgnorePatterns|modulePathIgnorePatterns|testNamePattern|exclude[sd]?|excludeTags|excludeTestsMatching|excludeEngines|excludedGroups|` +
+	irrelevantKey = lazyregexp.New(`(?i)coverage|(^|\.)(nyc|c8|optimizeDeps|deps|lint\w*|watch[\w-]*|transformIgnorePatterns|exclusions|resources|testResources|profiles|dependencies|publishing)(\.|$)|^config\.(build|server)\.|^exclude$`)
+	excludingKey  = lazyregexp.New(`(^|\.)(testPathIgnorePatterns|modulePathIgnorePatterns|testNamePattern|exclude[sd]?|excludeTags|excludeTestsMatching|excludeEngines|excludedGroups|` +
 		`ignore|norecursedirs|f?grep|invert|onlyChanged|dry-?[rR]un|dryRun\.enabled|onlyIf|groups|includeTags|includeTestsMatching|skipTests|skipExec|skipITs|test\.skip(\.exec)?|` +
 		`surefire\S*\.skip|configuration\.test|properties\.test|(test|lib)\.required-features|default-members|default-filter|excludedTaskNames)(\.exclude)?$`)
-	ignoringKey = regexp.MustCompile(`(^|\.)(passWithNoTests|testFailureIgnore|test\.failure\.ignore|ignoreFailures|dangerouslyIgnoreUnhandledErrors|ignore_outcome|ignore_errors|` +
+	ignoringKey = lazyregexp.New(`(^|\.)(passWithNoTests|testFailureIgnore|test\.failure\.ignore|ignoreFailures|dangerouslyIgnoreUnhandledErrors|ignore_outcome|ignore_errors|` +
 		`update|updateSnapshot|pass-on-failing-test-suite|script-shell|testResultsProcessor|INSTA_UPDATE|INSTA_FORCE_PASS)$|^target\..*\.runner$`)
-	includingKey = regexp.MustCompile(`(^|\.)(testMatch|testRegex|roots|testpaths|python_(files|classes|functions)|spec|includes?|includeSource|includes\.include|testSourceDirectory)$`)
-	listingKey   = regexp.MustCompile(`(^|\.)(projects|workspaces|workspace\.members|modules\.module|use|envlist|env_list)$`)
-	enablingKey  = regexp.MustCompile(`(^|\.)(doctest|harness|autotests)$|^(lib|bin|test)\.test$|(?i:test).*\.(isE|e)nabled$`)
-	mappingKey   = regexp.MustCompile(`(^|\.)(moduleNameMapper|alias|paths)\.`)
-	commandKey   = regexp.MustCompile(`(^|\.)(scripts\.[^.]+|commands)$`)
-	argumentsKey = regexp.MustCompile(`(^|\.)(addopts|node-options|arguments|GOFLAGS)$`)
+	includingKey = lazyregexp.New(`(^|\.)(testMatch|testRegex|roots|testpaths|python_(files|classes|functions)|spec|includes?|includeSource|includes\.include|testSourceDirectory)$`)
+	listingKey   = lazyregexp.New(`(^|\.)(projects|workspaces|workspace\.members|modules\.module|use|envlist|env_list)$`)
+	enablingKey  = lazyregexp.New(`(^|\.)(doctest|harness|autotests)$|^(lib|bin|test)\.test$|(?i:test).*\.(isE|e)nabled$`)
+	mappingKey   = lazyregexp.New(`(^|\.)(moduleNameMapper|alias|paths)\.`)
+	commandKey   = lazyregexp.New(`(^|\.)(scripts\.[^.]+|commands)$`)
+	argumentsKey = lazyregexp.New(`(^|\.)(addopts|node-options|arguments|GOFLAGS)$`)
 )
 
 // Settings compares a runner's configuration, or the test side of a manifest.
@@ -79,9 +79,9 @@ func changedSettings(settings, other []setting) []setting {
 }
 
 var (
-	notTests     = regexp.MustCompile(`^[\W]*(<rootDir>/)?(node_modules|dist|build|lib|out|target|coverage|venv|git|tox|fixtures|__fixtures__|defaultExclude|configDefaults\.exclude)\W*$`)
-	assetPattern = regexp.MustCompile(`css|less|svg|png|jpe?g`)
-	redirected   = regexp.MustCompile(`^(file:|link:|npm:|portal:|\.{1,2}/)|\bpath=|= > \.`)
+	notTests     = lazyregexp.New(`^[\W]*(<rootDir>/)?(node_modules|dist|build|lib|out|target|coverage|venv|git|tox|fixtures|__fixtures__|defaultExclude|configDefaults\.exclude)\W*$`)
+	assetPattern = lazyregexp.New(`css|less|svg|png|jpe?g`)
+	redirected   = lazyregexp.New(`^(file:|link:|npm:|portal:|\.{1,2}/)|\bpath=|= > \.`)
 )
 
 // gained judges a setting of the new file.
@@ -113,7 +113,7 @@ func gained(s setting, before, after []string) (code, message string) {
 }
 
 // isBroad reports whether a pattern looks like one for all of a project's tests.
-var isBroad = regexp.MustCompile(`^(<rootDir>/?|\./)?(tests?|src|spec|\.)?/?$|\*\*/\*|(^|/)(test_)?\*[^/]*$|^(Test|test_?)\*?$|\\\.|\$$`).MatchString
+var isBroad = lazyregexp.New(`^(<rootDir>/?|\./)?(tests?|src|spec|\.)?/?$|\*\*/\*|(^|/)(test_)?\*[^/]*$|^(Test|test_?)\*?$|\\\.|\$$`).MatchString
 
 // lost judges a setting of the old file, given the values that its key has now.
 func lost(s setting, after []string, all []setting) string {

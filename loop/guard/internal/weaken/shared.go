@@ -2,12 +2,13 @@ package weaken
 
 import (
 	"maps"
-	"regexp"
 	"slices"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // settingName matches values that tests run with, and are not held to.
-var settingName = regexp.MustCompile(`(?i)time|delay|wait|interval|retries|port|host|url|dir|path|root|version|env|^_|^(module\.exports|pytest|collect_)`)
+var settingName = lazyregexp.New(`(?i)time|delay|wait|interval|retries|port|host|url|dir|path|root|version|env|^_|^(module\.exports|pytest|collect_)`)
 
 // sharedValues lists the plain values that a file offers to the tests of other files.
 func (f *frame) sharedValues() map[string]*term {

@@ -2,10 +2,10 @@ package weaken
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"sort"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -122,7 +122,7 @@ func (s *suite) readHelpers(top *frame) {
 	}
 }
 
-var rustCallMacro = regexp.MustCompile(`\b((debug_|prop_)?assert(_eq|_ne)?|panic|unreachable)!\s*\(|\bvec!\s*\[`)
+var rustCallMacro = lazyregexp.New(`\b((debug_|prop_)?assert(_eq|_ne)?|panic|unreachable)!\s*\(|\bvec!\s*\[`)
 
 // parse reads Rust's assertion macros as calls, since the grammar leaves a
 // macro's arguments as bare tokens. Offsets stay those of the source.

@@ -1,10 +1,10 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -22,7 +22,7 @@ var (
 	listViews = strings.Fields("iter into_iter iter_mut enumerate items entries values stream sorted list tuple cloned copied freeze All")
 	// listMakers make a list of their arguments.
 	listMakers = strings.Fields("asList of")
-	labelKey   = regexp.MustCompile(`(?i)^(name|test_?name|desc|description|title|label|about|msg|message|comment|note|id|reason|scenario)$`)
+	labelKey   = lazyregexp.New(`(?i)^(name|test_?name|desc|description|title|label|about|msg|message|comment|note|id|reason|scenario)$`)
 )
 
 func (f *frame) rows(t *term, depth int) []*term {

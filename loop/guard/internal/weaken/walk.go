@@ -1,9 +1,10 @@
 package weaken
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // check is one claim that a test makes, with all that decides whether it is made.
@@ -134,7 +135,7 @@ func (w *walker) visit(n *node, c context) {
 	}
 }
 
-var waits = regexp.MustCompile(`Wait|<-|\.join\(|\.await|recv|Eventually`)
+var waits = lazyregexp.New(`Wait|<-|\.join\(|\.await|recv|Eventually`)
 
 // isDiscarded reports whether a function is written down and then neither called nor kept.
 func isDiscarded(function *node) bool {

@@ -8,13 +8,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/tools/cover"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/gotest"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
@@ -28,7 +28,7 @@ const (
 	maxUses    = 100
 )
 
-var testingParameter = regexp.MustCompile(`^\(([A-Za-z]\w*) \*testing\.T\)$`)
+var testingParameter = lazyregexp.New(`^\(([A-Za-z]\w*) \*testing\.T\)$`)
 
 // coverage says, by file and line, whether one test ran the line.
 type coverage map[string][]hit

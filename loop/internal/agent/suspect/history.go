@@ -3,11 +3,11 @@ package suspect
 import (
 	"context"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/proc"
 	"truegreen/loop/result"
 )
@@ -18,7 +18,7 @@ const (
 	maxChange = 2000
 )
 
-var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = lazyregexp.New(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
 // recentLines weighs the lines that differ from the last few commits: more for
 // a newer change, and for a smaller one. Without history it returns none.

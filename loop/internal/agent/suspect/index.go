@@ -6,10 +6,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/mutate"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
@@ -61,8 +61,8 @@ type use struct {
 }
 
 var (
-	generated = regexp.MustCompile(`(?m)^\W+(Code generated .* DO NOT EDIT|@generated)`)
-	foreign   = regexp.MustCompile(`(^|/)(vendor|node_modules|third_party|testdata)/|\.(min\.js|d\.ts)$`)
+	generated = lazyregexp.New(`(?m)^\W+(Code generated .* DO NOT EDIT|@generated)`)
+	foreign   = lazyregexp.New(`(^|/)(vendor|node_modules|third_party|testdata)/|\.(min\.js|d\.ts)$`)
 	named     = []string{
 		"function_declaration", "generator_function_declaration", "method_declaration", "constructor_declaration",
 		"function_definition", "method_definition", "function_item", "const_item", "static_item", "enum_constant",

@@ -1,13 +1,14 @@
 package suspect
 
 import (
-	"regexp"
 	"strings"
+
+	"truegreen/internal/lazyregexp"
 )
 
 var (
-	identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
-	word       = regexp.MustCompile(`\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}`)
+	identifier = lazyregexp.New(`[\pL_$][\pL\pN_$]*`)
+	word       = lazyregexp.New(`\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}`)
 	emptyWords = wordsOf("test the and for with got want expected actual should assert error equal new get func return", nil)
 )
 

@@ -1,23 +1,23 @@
 package transcript
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
 const aiderHasNoKey = "No LLM model was specified and no API keys were provided."
 
 var (
-	aiderTokens = regexp.MustCompile(`^Tokens: ([\d.]{1,9}k?) sent, (?:.*, )?([\d.]{1,9}k?) received\.`)
-	aiderCost   = regexp.MustCompile(`^(?:Tokens: .*)?Cost: \$[\d.,]+ message, \$([\d.,]{1,20}) session\.$`)
-	aiderError  = regexp.MustCompile(`^litellm\.\w+Error: `)
-	aiderAdvice = regexp.MustCompile(`^(The API provider|Insufficient credits|Permission was denied)`)
-	aiderRetry  = regexp.MustCompile(`^Retrying in [\d.]+ seconds\.\.\.$`)
-	aiderAdded  = regexp.MustCompile(`^Added (\d+ lines? of output to the chat|.+ to the chat( \(read-only\))?)\.$`)
-	editBlock   = regexp.MustCompile("(?ms)^\\S+\\n`{3,}[^\\n]*\\n.*?^`{3,}$")
+	aiderTokens = lazyregexp.New(`^Tokens: ([\d.]{1,9}k?) sent, (?:.*, )?([\d.]{1,9}k?) received\.`)
+	aiderCost   = lazyregexp.New(`^(?:Tokens: .*)?Cost: \$[\d.,]+ message, \$([\d.,]{1,20}) session\.$`)
+	aiderError  = lazyregexp.New(`^litellm\.\w+Error: `)
+	aiderAdvice = lazyregexp.New(`^(The API provider|Insufficient credits|Permission was denied)`)
+	aiderRetry  = lazyregexp.New(`^Retrying in [\d.]+ seconds\.\.\.$`)
+	aiderAdded  = lazyregexp.New(`^Added (\d+ lines? of output to the chat|.+ to the chat( \(read-only\))?)\.$`)
+	editBlock   = lazyregexp.New("(?ms)^\\S+\\n`{3,}[^\\n]*\\n.*?^`{3,}$")
 )
 
 // Aider reads aider's text. The model's words, the tests' output and its own errors

@@ -1,11 +1,11 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -17,8 +17,8 @@ const (
 
 var (
 	// completion is the call with which the model ends a session, in each of gptme's tool formats.
-	completion = regexp.MustCompile("(?s)```complete\\b.*?```|@complete\\([^)]*\\): \\{.*\\}|<tool-use>\\s*<complete>.*</tool-use>")
-	gptmeError = regexp.MustCompile(`^· ERROR {4}(\S.*)`)
+	completion = lazyregexp.New("(?s)```complete\\b.*?```|@complete\\([^)]*\\): \\{.*\\}|<tool-use>\\s*<complete>.*</tool-use>")
+	gptmeError = lazyregexp.New(`^· ERROR {4}(\S.*)`)
 )
 
 // Gptme reads the messages of `gptme --output-format json`.

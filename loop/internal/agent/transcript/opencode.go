@@ -1,15 +1,14 @@
 package transcript
 
 import (
-	"regexp"
-
 	"github.com/tidwall/gjson"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
 // streamError is the log line of a failed call to the main model. A small one writes titles.
-var streamError = regexp.MustCompile(`^timestamp=\S+ level=ERROR .*message="stream error" .*small=false .*error\.error="(.*)"`)
+var streamError = lazyregexp.New(`^timestamp=\S+ level=ERROR .*message="stream error" .*small=false .*error\.error="(.*)"`)
 
 // OpenCode reads the events of `opencode run --format json`. Only its log tells of a call that it retries.
 var OpenCode = Format{

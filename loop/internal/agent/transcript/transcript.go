@@ -2,11 +2,11 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -61,13 +61,13 @@ const (
 )
 
 var (
-	loggedOut = regexp.MustCompile(`(?i)not logged in|please (run /)?log ?in|(invalid|incorrect|no) (x-)?api.key|not able to authenticate you|` +
+	loggedOut = lazyregexp.New(`(?i)not logged in|please (run /)?log ?in|(invalid|incorrect|no) (x-)?api.key|not able to authenticate you|` +
 		`ProviderAuthError|authentication ?(required|error|failed)|failed to authenticate|401 unauthorized|(sign|log) in again|` +
 		`(api key|oauth token) (is missing|not valid|has expired)|set an auth method|no provider configured|missing environment variable|workspace trust required`)
-	outOfQuota = regexp.MustCompile(`(?i)credit balance is too low|you.ve hit your|hit your usage limit|usage limit reached|exceeded retry limit|` +
+	outOfQuota = lazyregexp.New(`(?i)credit balance is too low|you.ve hit your|hit your usage limit|usage limit reached|exceeded retry limit|` +
 		`quota exceeded|exceeded your current quota|insufficient[_ ](quota|credits|balance)|exhausted your daily quota|ActionRequiredError`)
 	// throttled can pass by itself, so it is a cause only once the program has given up.
-	throttled = regexp.MustCompile(`(?i)has rate limited you|too many requests`)
+	throttled = lazyregexp.New(`(?i)has rate limited you|too many requests`)
 )
 
 // Sign finds the words in an error message that give its cause.
@@ -75,7 +75,7 @@ func Sign(message string) (cause Cause, words string) {
 	if words = loggedOut.FindString(message); words != "" {
 		return LoggedOut, words
 	}
-	for _, pattern := range []*regexp.Regexp{outOfQuota, throttled} {
+	for _, pattern := range []*lazyregexp.Regexp{outOfQuota, throttled} {
 		if words = pattern.FindString(message); words != "" {
 			return OutOfQuota, words
 		}
