@@ -78,6 +78,13 @@ func (p *publisher) run() {
 	}
 	p.withdraw(current)
 	p.server.changes.afterPublishing(all, edited)
+	for _, sheet := range p.sheets {
+		if sheet.uncompared && p.job.Pause(typingLull) {
+			sheet.uncompared = false
+			sheet.compareWithHead()
+			p.publishOpen(sheet, marked[sheet.doc.file])
+		}
+	}
 }
 
 // readDocuments brings the sheets up to date. It returns the real paths of the edited ones, and whether more has changed.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -26,7 +27,17 @@ type sheet struct {
 	// head is the file as HEAD has it: nil until it is needed, and empty if there is none to compare with.
 	head               *string
 	problems, weakened []note
+	// edited is when the text last changed. While the user types, uncompared puts off the comparison with HEAD.
+	edited     time.Time
+	uncompared bool
 }
+
+const (
+	// typingGap is the longest time between two edits of someone who is typing.
+	typingGap = 500 * time.Millisecond
+	// typingLull is how long a comparison waits for the next key. It costs ten times as much as validation.
+	typingLull = 25 * time.Millisecond
+)
 
 // readSheet examines a version of a document, keeping what still holds from an earlier sheet, which may be nil.
 func (s *server) readSheet(doc *document, old *sheet, headMoved bool) *sheet {
@@ -44,7 +55,13 @@ func (s *server) readSheet(doc *document, old *sheet, headMoved bool) *sheet {
 	if old != nil && !headMoved && old.project == now.project {
 		now.head = old.head
 	}
-	now.compareWithHead()
+	if old != nil && old.doc.version != doc.version {
+		// A warning that is showing is never put off, or it would flicker.
+		now.edited, now.uncompared = time.Now(), now.validated && old.weakened == nil && time.Since(old.edited) < typingGap
+	}
+	if !now.uncompared {
+		now.compareWithHead()
+	}
 	return now
 }
 

@@ -84,3 +84,21 @@ func TestFindingOfAFixIsBesideTheFailureUntilTheCheckoutHoldsIt(t *testing.T) {
 	editor.Expect("price_test.go")
 	editor.Expect("price.go", "5 warning special-case: answers")
 }
+
+func TestWeakenedScenarioIsWarnedOfAfterABurstOfTyping(t *testing.T) {
+	t.Parallel()
+	const file = "scenarios/chat/hello.json"
+	editor := open(t, testenv.Repository(t, "-- "+file+` --
+{"name": "hello", "steps": [
+  {"action": "send", "content": "Hello"},
+  {"action": "wait_reply", "timeout": 60},
+  {"action": "assert_messages", "any_match": ["welcome"]}
+]}
+`), file)
+	editor.Type(file, "60", "600")
+	editor.Type(file, "600", "60")
+	editor.Type(file, `"welcome"`, `"welcome", "sorry"`)
+	editor.Expect(file, "4 warning")
+	editor.Type(file, `, "sorry"`, "")
+	editor.Expect(file)
+}

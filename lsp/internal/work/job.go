@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // Job runs one function on request, never twice at once. Requests that come while it runs add up to one more run.
@@ -15,6 +16,8 @@ type Job struct {
 	// current and next are closed when the run under way, and the one asked for, have ended. Either may be nil.
 	current, next chan struct{}
 	started       bool
+	// pausing is closed to cut a Pause short. It is nil at other times.
+	pausing chan struct{}
 }
 
 // Job returns a job that Idle waits for.
@@ -30,6 +33,10 @@ func (j *Job) Wake() {
 	if j.next == nil {
 		j.next = make(chan struct{})
 	}
+	if j.pausing != nil {
+		close(j.pausing)
+		j.pausing = nil
+	}
 	if !j.started {
 		j.started = true
 		j.start(func() {
@@ -37,6 +44,24 @@ func (j *Job) Wake() {
 				j.group.guarded(j.run)
 			}
 		})
+	}
+}
+
+// Pause lets the run under way wait, and reports whether the time passed with no request for another.
+func (j *Job) Pause(length time.Duration) bool {
+	woken := make(chan struct{})
+	j.mu.Lock()
+	due := j.next != nil
+	j.pausing = woken
+	j.mu.Unlock()
+	if due {
+		return false
+	}
+	select {
+	case <-woken:
+		return false
+	case <-time.After(length):
+		return true
 	}
 }
 
