@@ -88,14 +88,18 @@ func (r *run) shard(ctx context.Context, s setup, layer layers.Layer, id shard.I
 		return journal.End{}, err
 	}
 	plan := shard.Spread(r.divideChecks(s.checkout, layer), timings, id.Count)
-	out.ID, out.Layer, out.Seen = id, layer.Name, map[string][]suite.Piece{}
+	out.ID, out.Layer, out.Seen, out.Ran = id, layer.Name, map[string][]suite.Piece{}, map[string][]suite.Piece{}
 	out.Program, out.Configuration = request.Program, shard.Digest([]any{s.config, request.Repeat})
 	out.Timings, out.Plan = shard.Digest(timings), plan.Digest()
 
 	selected := selection{}
 	for _, check := range layer.Checks {
 		out.Expected = append(out.Expected, shard.Expected{Name: check.Name, Suite: check.Suite, OwnCommand: check.Run != "", Plays: check.Plays()})
-		if share, has := plan.Share(check.Name, id.Index, listOnce(out.Seen, check.Name)); has {
+		share, has := plan.Share(check.Name, id.Index)
+		if share != nil {
+			share.Saw, share.Ran = listOnce(out.Seen, check.Name), listOnce(out.Ran, check.Name)
+		}
+		if has {
 			selected[check.Name] = part{share: share}
 		}
 	}

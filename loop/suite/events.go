@@ -152,10 +152,13 @@ func (r *eventReader) take(line []byte) (result.Case, bool) {
 		r.open[file]++
 	case "done":
 		r.open[file] = max(0, r.open[file]-1)
+		if r.share != nil && r.share.Has(Piece{Unit: file}) {
+			r.share.Ran(Piece{Unit: file})
+		}
 	case "skip":
 		r.skippedFiles = append(r.skippedFiles, file)
 	case "left":
-		if r.share != nil && (event.Name != "" || len(r.source(file).tests) > 0) { // A file may hold no test.
+		if r.share != nil {
 			r.share.Saw(Piece{file, event.Name})
 		}
 	case "foreign":

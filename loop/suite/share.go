@@ -28,8 +28,9 @@ type Share struct {
 	Shard int
 	// Owners gives each piece its shard. It holds the zero Piece, and the unit of each test.
 	Owners map[Piece]int
-	// Saw is told of pieces that the runner found, for which some shard must report a case.
-	Saw func(Piece)
+	// Saw is told of pieces that the runner found, for which some shard must report a case,
+	// and Ran of the files that this shard ran, which excuses one that turns out to hold no test.
+	Saw, Ran func(Piece)
 }
 
 // Has reports whether the shard runs a piece.

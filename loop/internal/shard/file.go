@@ -27,8 +27,9 @@ type Result struct {
 	// Expected lists the layer's checks, in order, and Checks holds those that the shard had a part in.
 	Expected []Expected     `json:"expected"`
 	Checks   []result.Check `json:"checks"`
-	// Seen lists, by check, pieces for which some shard must have a case.
+	// Seen lists, by check, pieces for which some shard must have a case, unless one has them in Ran.
 	Seen  map[string][]suite.Piece `json:"seen,omitempty"`
+	Ran   map[string][]suite.Piece `json:"ran,omitempty"`
 	Notes []string                 `json:"notes,omitempty"`
 	// Files holds the ends of the logs and transcripts of failures, under the names that Checks gives them.
 	Files map[string]string `json:"files,omitempty"`

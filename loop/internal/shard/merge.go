@@ -101,10 +101,10 @@ func countOff(shards []Result) error {
 // mergeCheck lets the worst state stand. A case that several shards ran, such as a build error, keeps its worst result.
 func mergeCheck(name string, shards []Result) (result.Check, error) {
 	var merged result.Check
-	var seen []suite.Piece
+	var seen, ran []suite.Piece
 	parts, place := 0, map[string]int{}
 	for _, shard := range shards {
-		seen = append(seen, shard.Seen[name]...)
+		seen, ran = append(seen, shard.Seen[name]...), append(ran, shard.Ran[name]...)
 		for _, part := range shard.Checks {
 			if part.Name != name {
 				continue
@@ -122,7 +122,7 @@ func mergeCheck(name string, shards []Result) (result.Check, error) {
 		return merged, fmt.Errorf("no shard ran the check %q; run them all again", name)
 	}
 	slices.SortStableFunc(merged.Cases, func(a, b result.Case) int { return cmp.Compare(a.Unit, b.Unit) })
-	return merged, accountFor(merged, seen)
+	return merged, accountFor(merged, seen, ran)
 }
 
 func trouble(check result.Check) int {
@@ -148,8 +148,11 @@ func addCases(merged, cases []result.Case, place map[string]int) []result.Case {
 }
 
 // accountFor refuses a check in which one shard found a test that none reported, unless a breakdown explains it.
-func accountFor(check result.Check, seen []suite.Piece) error {
+func accountFor(check result.Check, seen, ran []suite.Piece) error {
 	reported := map[suite.Piece]bool{}
+	for _, piece := range ran {
+		reported[piece] = true
+	}
 	for _, c := range check.Cases {
 		if c.Fault || c.Status == result.NotRun {
 			return nil

@@ -149,7 +149,7 @@ func gather(weights map[suite.Piece]int64, fair int64) map[suite.Piece]int64 {
 }
 
 // Share returns a shard's part of a check, and false if it has none. The share is nil where it has it all.
-func (p Plan) Share(check string, index int, saw func(suite.Piece)) (*suite.Share, bool) {
+func (p Plan) Share(check string, index int) (*suite.Share, bool) {
 	owners := slices.Collect(maps.Values(p[check]))
 	if !slices.Contains(owners, index) {
 		return nil, false
@@ -157,7 +157,7 @@ func (p Plan) Share(check string, index int, saw func(suite.Piece)) (*suite.Shar
 	if slices.Min(owners) == slices.Max(owners) {
 		return nil, true
 	}
-	return &suite.Share{Shard: index, Owners: p[check], Saw: saw}, true
+	return &suite.Share{Shard: index, Owners: p[check]}, true
 }
 
 // Digest is equal for equal plans.

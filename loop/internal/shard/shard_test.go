@@ -17,7 +17,7 @@ import (
 
 func ownersOf(plan Plan, check string, piece suite.Piece, count int) (owners []int) {
 	for index := 1; index <= count; index++ {
-		if share, has := plan.Share(check, index, nil); has && share.Has(piece) {
+		if share, has := plan.Share(check, index); has && share.Has(piece) {
 			owners = append(owners, index)
 		}
 	}

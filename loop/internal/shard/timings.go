@@ -21,7 +21,7 @@ type LayerTimings map[string]map[string]float64
 
 // Timings is the file that balances shards.
 type Timings struct {
-	Version int                     `json:"truegreen_timings"`
+	Version float64                 `json:"truegreen_timings"`
 	Layers  map[string]LayerTimings `json:"layers"`
 }
 
@@ -50,7 +50,7 @@ func ParseTimings(content []byte) (Timings, error) {
 	}
 	switch {
 	case timings.Version > timingsVersion:
-		return Timings{}, fmt.Errorf("it has format %d, and this Truegreen reads up to %d", timings.Version, timingsVersion)
+		return Timings{}, fmt.Errorf("it has format %g, and this Truegreen reads up to %d", timings.Version, timingsVersion)
 	case errors.Is(err, io.EOF):
 		return Timings{}, errors.New("it is empty")
 	case errors.As(err, &syntax):
