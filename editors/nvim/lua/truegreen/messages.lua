@@ -15,10 +15,24 @@ function M.tell(message)
   vim.notify("Truegreen: " .. message, vim.log.levels.INFO)
 end
 
+--- Cuts the middle out of good news that would stop the user's typing with "Press ENTER". A plugin that has
+--- replaced vim.notify has room for all of it.
+---@param message string
+---@return string
+local function brief(message)
+  local room = vim.v.echospace
+  if vim.api.nvim_strwidth(message) <= room or not debug.getinfo(vim.notify, "S").source:find("vim/_") then
+    return message
+  end
+  local ending = vim.fn.slice(text.line(message), -math.floor(room / 2))
+  return text.fit(message, room - vim.api.nvim_strwidth(ending)) .. ending
+end
+
 --- Shows a message without Neovim's own prefix, since the server's messages already name it.
 ---@param params lsp.ShowMessageParams
 function M.show(params)
-  vim.notify(params.message, levels[params.type] or vim.log.levels.INFO)
+  local level = levels[params.type]
+  vim.notify(level and params.message or brief(params.message), level or vim.log.levels.INFO)
 end
 
 --- Shows what a run is doing, unless the user is at a prompt. Neovim draws no progress by itself.

@@ -68,6 +68,9 @@ function Page:fill(file, side)
   windows.hint(window, side == "old" and { { key = "q", word = "close" } } or moves)
   self:map(buffer)
   self.tree:map(buffer)
+  for _, motion in ipairs({ "f", "+" }) do -- No review has their actions.
+    vim.keymap.del("n", motion, { buffer = buffer })
+  end
   for _, finding in ipairs(side == "new" and self.review.findings or {}) do
     if finding.path == file.path and finding.line and finding.line <= vim.api.nvim_buf_line_count(buffer) then
       local icon = look.icon(finding.state)
@@ -90,6 +93,8 @@ function Page:show(index, line)
   for _, side in ipairs({ "old", "new" }) do
     self:fill(file, side)
     vim.api.nvim_win_call(self.sides[side], vim.cmd.diffthis)
+    -- Diff mode cuts long lines off, and the end of one may be what matters.
+    windows.set(self.sides[side], { wrap = true, signcolumn = #self.review.findings > 0 and "yes" or "no" })
   end
   local first = vim.text.diff(file.old, file.new, { result_type = "indices" })[1]
   local last = vim.api.nvim_buf_line_count(vim.api.nvim_win_get_buf(self.sides.new))
@@ -179,7 +184,7 @@ function M.open(client_id, review)
   page.tree = tree.open(models.of(client_id), page:view())
   page:map(page.tree.buffer)
   local needed = vim.api.nvim_win_text_height(page.tree.window, {}).all + 1 -- The winbar takes a line.
-  vim.api.nvim_win_set_height(page.tree.window, math.min(needed, math.floor(vim.o.lines * 0.4)))
+  vim.api.nvim_win_set_height(page.tree.window, math.min(needed, math.floor(vim.o.lines / 2)))
   local conflict = vim.iter(ipairs(review.files)):find(function(_, file)
     return file.conflict
   end)

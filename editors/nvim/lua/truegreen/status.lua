@@ -6,6 +6,9 @@ local text = require("truegreen.text")
 
 local M = {}
 
+-- A run is named after its test, whose name could push all else out of a statusline.
+local widest = 48
+
 ---@class truegreen.Shown
 ---@field state string
 ---@field icon string
@@ -21,7 +24,8 @@ function M.of(model)
   local state = model:shown(model.status.state)
   local icon = look.icon(state)
   local words = model.status.text .. (state == model.status.state and "" or " (stale)")
-  return { state = state, icon = icon[1], text = text.line(words), highlight = icon[2] }
+  words = state == "running" and text.fit(words, widest) or text.line(words)
+  return { state = state, icon = icon[1], text = words, highlight = icon[2] }
 end
 
 ---@return truegreen.Shown?
