@@ -15,8 +15,8 @@ function M.tell(message)
   vim.notify("Truegreen: " .. message, vim.log.levels.INFO)
 end
 
---- Cuts the middle out of good news that would stop the user's typing with "Press ENTER". A plugin that has
---- replaced vim.notify has room for all of it.
+--- Shortens good news that would stop the user's typing with "Press ENTER", and keeps a last "Save to keep it."
+--- A plugin that has replaced vim.notify has room for all of it.
 ---@param message string
 ---@return string
 local function brief(message)
@@ -24,8 +24,11 @@ local function brief(message)
   if vim.api.nvim_strwidth(message) <= room or not debug.getinfo(vim.notify, "S").source:find("vim/_") then
     return message
   end
-  local ending = vim.fn.slice(text.line(message), -math.floor(room / 2))
-  return text.fit(message, room - vim.api.nvim_strwidth(ending)) .. ending
+  local news, next_step = message:match("^(.*%.)( %u[%a ]*%.)$")
+  if not news or #next_step > room / 2 then
+    return text.fit(message, room)
+  end
+  return text.fit(news, room - #next_step) .. next_step
 end
 
 --- Shows a message without Neovim's own prefix, since the server's messages already name it.
