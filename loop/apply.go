@@ -2,18 +2,14 @@ package loop
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
+	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/gofrs/flock"
 
 	"truegreen/loop/internal/workspace"
 	"truegreen/loop/journal"
-	"truegreen/loop/repo"
 )
 
 // Applied says what applying a change did.
@@ -32,25 +28,28 @@ func (p Project) Apply(ctx context.Context, run journal.Run) (Applied, error) {
 		}
 		return applied, err
 	}
+	lock := flock.New(filepath.Join(run.Dir, "applying.lock")) // Two editors and a terminal may all ask.
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return applied, fmt.Errorf("nothing was changed: %w", err)
+	}
+	defer lock.Close()
 	edits, err := p.Merge(ctx, run.Change.Base, run.Change.Commit, nil)
 	if err != nil {
 		return applied, err
 	}
-	// Deletions go first, since a folder may take a file's place.
-	slices.SortStableFunc(edits, func(a, b repo.Edit) int { return presence(a.New) - presence(b.New) })
-	for i, edit := range edits {
-		if err := p.write(edit.Path, edit.New); err != nil {
-			for _, done := range slices.Backward(edits[:i]) {
-				err = errors.Join(err, p.write(done.Path, done.Old))
-			}
-			return Applied{}, fmt.Errorf("cannot write %s, so the files already written were put back: %w", edit.Path, err)
-		}
+	if err := writeEdits(p.Top, filepath.Join(run.Dir, "applying"), edits); err != nil {
+		return applied, err
+	}
+	for _, edit := range edits {
 		applied.Files = append(applied.Files, p.FromRoot(edit.Path))
 	}
 	if sums, err := p.Store.Sums(ctx); err == nil {
 		applied.Exact = sums.Fingerprint() == run.Change.Fingerprint
 	}
-	return applied, p.Store.Settle(run.ID, journal.Applied)
+	if err := p.Store.Settle(run.ID, journal.Applied); err != nil {
+		return applied, fmt.Errorf("your files have the fix, but that could not be recorded: %w", err)
+	}
+	return applied, nil
 }
 
 func whyNotApplicable(run journal.Run) error {
@@ -72,40 +71,6 @@ func whyNotApplicable(run journal.Run) error {
 		return Usagef("run %s has only proposed test edits; `truegreen accept %[1]s` verifies them, and then they can be applied", run.ID)
 	}
 	return Usagef("run %s made no change to apply", run.ID)
-}
-
-func presence(version *repo.Version) int {
-	if version == nil {
-		return 0
-	}
-	return 1
-}
-
-// write replaces one file, named from Top, in a single step. A nil version deletes it.
-func (p Project) write(name string, version *repo.Version) error {
-	file := filepath.Join(p.Top, name)
-	if version == nil {
-		err := os.Remove(file)
-		for dir := filepath.Dir(file); dir != p.Top && os.Remove(dir) == nil; { // Only empty folders go.
-			dir = filepath.Dir(dir)
-		}
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
-	}
-	if version.Mode&fs.ModeSymlink != 0 {
-		return renameio.Symlink(string(version.Content), file)
-	}
-	pending, err := renameio.NewPendingFile(file, renameio.WithStaticPermissions(version.Mode), renameio.WithTempDir(filepath.Dir(file)))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = pending.Cleanup() }()
-	if _, err := pending.Write(version.Content); err != nil {
-		return err
-	}
-	return pending.CloseAtomicallyReplace()
 }
 
 // Discard deletes a run's branch and proposal. Its journal, report and patches stay.

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
+	"syscall"
 
 	"truegreen/loop/internal/sampling"
+	"truegreen/loop/internal/workspace"
 	"truegreen/loop/layers"
 	"truegreen/loop/result"
 )
@@ -60,7 +63,9 @@ func (b *bench) judge(ctx context.Context, commit string, selected selection) (r
 	if ctx.Err() != nil {
 		return gate, ctx.Err()
 	}
-	if err != nil {
+	if diskFull(err) || errors.Is(err, workspace.ErrRemoved) { // Neither says anything about the change.
+		return gate, err
+	} else if err != nil {
 		gate = b.unusable(selected, err)
 	}
 	blocked := selection{}
@@ -88,6 +93,11 @@ func (b *bench) judge(ctx context.Context, commit string, selected selection) (r
 		}
 	}
 	return gate, nil
+}
+
+// diskFull goes by the words, which are all that git passes on.
+func diskFull(err error) bool {
+	return err != nil && !errors.As(err, new(*workspace.SetupError)) && strings.Contains(strings.ToLower(err.Error()), syscall.ENOSPC.Error())
 }
 
 // unusable is the gate of a tree that could not be set up.

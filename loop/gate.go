@@ -73,6 +73,7 @@ func (r *run) gateCheckout(ctx context.Context, at place, all []layers.Layer, wi
 	if err != nil {
 		return total, err
 	}
+	head, _ := r.Commit(ctx, "HEAD") // There may be none.
 	for _, layer := range all {
 		r.step("Running %s", layer.Name)
 		gate, err := r.gate(ctx, at, layer, within.selected)
@@ -86,7 +87,7 @@ func (r *run) gateCheckout(ctx context.Context, at place, all []layers.Layer, wi
 			return total, err
 		}
 		total = result.Gate{Whole: gate.Whole, Checks: slices.Concat(total.Checks, gate.Checks)}
-		fingerprint := r.fingerprintSince(ctx, before)
+		fingerprint := r.fingerprintSince(ctx, before, head)
 		if r.measured(total, fingerprint); !gate.Green() {
 			r.noteTested(ctx, gate, fingerprint)
 			break
@@ -132,11 +133,29 @@ func (r *run) retry(ctx context.Context, at place, layer layers.Layer, gate resu
 
 // fingerprintSince names the tree that a gate tested. Files that the tests
 // themselves added belong to it, or the result would be stale from the start.
-func (r *run) fingerprintSince(ctx context.Context, before repo.Sums) string {
-	if after, err := r.Store.Sums(ctx); err == nil && after.Extends(before) && !addsSource(before, after) {
+func (r *run) fingerprintSince(ctx context.Context, before repo.Sums, head string) string {
+	after, err := r.Store.Sums(ctx)
+	switch {
+	case err != nil:
+	case !after.Extends(before):
+		if now, _ := r.Commit(ctx, "HEAD"); now != head || editsSource(before, after) {
+			r.note("Your files changed while the tests ran, so this result holds neither for the old ones nor for the new. Run it again.")
+			return r.journal.ID() // No checkout has this fingerprint, so going back shows no result that it did not earn.
+		}
+	case !addsSource(before, after):
 		return after.Fingerprint()
 	}
 	return before.Fingerprint()
+}
+
+// editsSource reports whether a source file changed or went, which tests seldom bring about.
+func editsSource(before, after repo.Sums) bool {
+	for file, sum := range before {
+		if after[file] != sum && syntax.LanguageOf(file) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // addsSource reports whether a source file appeared, which is a person's doing and was not tested.

@@ -131,7 +131,9 @@ func (r *run) perform(ctx context.Context, work func(context.Context, *run) (jou
 	if err == nil && ctx.Err() == nil {
 		err = r.gradeEnd(ctx, &end)
 	}
-	switch {
+	switch lost := r.journal.Lost(); {
+	case lost != nil:
+		end.Verdict = result.Verdict{Outcome: result.OutcomeError, Reason: lost.Error()}
 	case ctx.Err() != nil:
 		end.Verdict = result.Verdict{Outcome: result.OutcomeCancelled, Reason: "stopped on request"}
 	case err != nil:

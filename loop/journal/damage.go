@@ -3,6 +3,8 @@ package journal
 import (
 	"fmt"
 	"os"
+	"slices"
+	"time"
 )
 
 // Damaged names each run that List skips, because its journal does not say what it is or whose.
@@ -12,6 +14,14 @@ func (s Store) Damaged() []error {
 		damaged = append(damaged, s.noStart(id))
 	}
 	return damaged
+}
+
+// Unreadable lists the runs, written to since a time, whose journals have no start. It cannot be told whose checkout they are.
+func (s Store) Unreadable(since time.Time) []string {
+	return slices.DeleteFunc(s.startless(), func(id string) bool {
+		info, err := os.Stat(s.runFile(id))
+		return err != nil || info.ModTime().Before(since)
+	})
 }
 
 // DamagedCounts names the damaged failure counts of the loops that some runs belong to.
@@ -38,7 +48,7 @@ func (s Store) startless() []string {
 		if _, err := s.start(id); err == nil {
 			continue
 		}
-		// A run that is just beginning has no files yet, or holds its lock.
+		// A run that is just beginning, or was killed then, has no journal and nothing to lose.
 		_, noJournal := os.Stat(s.runFile(id, eventsFile))
 		_, noReport := os.Stat(Run{Dir: s.runFile(id)}.ReportPath())
 		if (noJournal == nil || noReport == nil) && !s.alive(id) {

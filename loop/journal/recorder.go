@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -43,26 +44,32 @@ func (s Store) Begin(start Start) (*Recorder, error) {
 
 	recorder := &Recorder{store: s, id: start.ID, key: rand.Text(), lock: flock.New(s.runFile(start.ID, lockFile)), run: Run{Dir: s.runFile(start.ID)}}
 	start.Seal = sealOf(recorder.key)
-	if err := recorder.open(); err != nil {
-		_ = recorder.lock.Close()
+	if err := recorder.open(start); err != nil {
+		_, _, _ = os.RemoveAll(recorder.run.Dir), recorder.file.Close(), recorder.lock.Close()
 		return nil, fmt.Errorf("cannot keep a journal in %s: %w", s.RunsDir(), err)
 	}
-	recorder.Record(Event{Start: &start})
 	s.prune()
 	s.sweep()
 	return recorder, recorder.err
 }
 
 // open takes the lock before the journal exists, so that no reader takes a new run for a crashed one.
-func (r *Recorder) open() (err error) {
+// The journal gets its name once it has its start, so that neither a kill nor a full disk leaves one without.
+func (r *Recorder) open(start Start) (err error) {
 	if err := os.MkdirAll(r.store.runFile(r.id, logsFolder), 0o700); err != nil {
 		return err
 	}
 	if err := r.lock.Lock(); err != nil {
 		return err
 	}
-	r.file, err = os.OpenFile(r.store.runFile(r.id, eventsFile), os.O_CREATE|os.O_EXCL|os.O_WRONLY|os.O_APPEND, 0o600)
-	return err
+	unnamed := r.Path(eventsFile + ".new")
+	if r.file, err = os.OpenFile(unnamed, os.O_CREATE|os.O_EXCL|os.O_WRONLY|os.O_APPEND, 0o600); err != nil {
+		return err
+	}
+	if r.Record(Event{Start: &start}); r.err != nil {
+		return r.err
+	}
+	return os.Rename(unnamed, r.Path(eventsFile))
 }
 
 // ID is the run's id.
@@ -74,7 +81,7 @@ func (r *Recorder) Path(name string) string { return r.store.runFile(r.id, name)
 // LogPath names a file that is pruned once the run is old.
 func (r *Recorder) LogPath(name string) string { return filepath.Join(r.Path(logsFolder), name) }
 
-// Record appends an event. A failure to write is reported by End.
+// Record appends an event. A failure to write stops the run, and is reported by End.
 func (r *Recorder) Record(event Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -91,6 +98,19 @@ func (r *Recorder) Record(event Event) {
 		_, r.err = r.file.Write(line.Bytes())
 		r.size += int64(line.Len())
 	}
+}
+
+// Lost says why the journal no longer takes events, or is nil.
+func (r *Recorder) Lost() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, err := os.Stat(r.Path(eventsFile)); r.err == nil && errors.Is(err, fs.ErrNotExist) {
+		r.err = errors.New("it was deleted")
+	}
+	if r.err != nil {
+		return fmt.Errorf("cannot write the journal of run %s, which was therefore stopped: %w", r.id, r.err)
+	}
+	return nil
 }
 
 // noticeTampering reports whether another process has written to the journal since the last look.
@@ -129,13 +149,10 @@ func (r *Recorder) End(end End) error {
 		}
 	}
 	r.Record(Event{End: &end, Key: r.key})
-	if err := errors.Join(r.err, r.file.Close(), r.lock.Close()); err != nil {
-		return fmt.Errorf("cannot write the journal of run %s: %w", r.id, err)
-	}
-	return nil
+	return errors.Join(r.Lost(), r.file.Close(), r.lock.Close())
 }
 
-// Cancellable returns a context that ends when the run is asked to stop.
+// Cancellable returns a context that ends when the run is asked to stop, or has lost its journal and so can show nothing for its work.
 func (r *Recorder) Cancellable(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
@@ -144,7 +161,7 @@ func (r *Recorder) Cancellable(ctx context.Context) (context.Context, context.Ca
 			case <-ctx.Done():
 				return
 			case <-time.After(pollInterval):
-				if _, err := os.Stat(r.Path(cancelFile)); err == nil {
+				if _, err := os.Stat(r.Path(cancelFile)); err == nil || r.Lost() != nil {
 					cancel()
 				}
 			}

@@ -12,7 +12,12 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 )
+
+// stopLimit is how long git has to stop, and its filters to let go of its output.
+const stopLimit = 30 * time.Second
 
 // Git runs the git command in Dir, without hooks, a file monitor or replace
 // refs: each would let the repository run code, or show one tree as another.
@@ -32,6 +37,8 @@ func (g Git) command(ctx context.Context, args ...string) *exec.Cmd {
 	settings := []string{"--no-replace-objects", "--no-optional-locks", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
 	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Dir, cmd.Stdin = g.Dir, g.Stdin
+	// Git removes its lock files on TERM. KILL would leave them in the user's repository.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, stopLimit
 	inherited := slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(redirections, name)

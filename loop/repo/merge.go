@@ -40,6 +40,9 @@ func (e *ConflictError) Error() string {
 func (p Project) Merge(ctx context.Context, base, candidate string, buffers map[string][]byte) ([]Edit, error) {
 	differences, err := p.Differences(ctx, base, candidate)
 	if err != nil {
+		if _, gone := p.Git().Output(ctx, "cat-file", "-e", candidate); gone != nil && ctx.Err() == nil {
+			err = fmt.Errorf("git no longer has the commit %.12s, as happens once its branch is deleted; `git apply` takes the patch that the run's report names", candidate)
+		}
 		return nil, err
 	}
 	var edits []Edit

@@ -1,9 +1,13 @@
 package repo
 
 import (
+	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"truegreen/internal/testenv"
 )
@@ -53,5 +57,27 @@ func TestATreeIsReadInEitherObjectFormat(t *testing.T) {
 func TestARevisionIsNeverAnOption(t *testing.T) {
 	if id, err := open(t, testenv.Repository(t, "")).Commit(t.Context(), "--all"); err == nil {
 		t.Errorf("got %q", id)
+	}
+}
+
+func TestACancelledGitLeavesNoLock(t *testing.T) {
+	dir := testenv.Repository(t, "")
+	orders, feed, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer orders.Close()
+	defer feed.Close()
+	_, _ = feed.WriteString("start\ncreate refs/heads/new HEAD\nprepare\n")
+	ctx, cancel := context.WithCancel(t.Context())
+	lock := filepath.Join(dir, ".git/refs/heads/new.lock")
+	go func() {
+		for !exists(lock) && ctx.Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		cancel()
+	}()
+	if _, err := (Git{Dir: dir, Stdin: orders}).Output(ctx, "update-ref", "--stdin"); !errors.Is(err, context.Canceled) || exists(lock) {
+		t.Errorf("it ended with %v; the lock is left: %v", err, exists(lock))
 	}
 }

@@ -15,6 +15,9 @@ import (
 
 var errNotReset = errors.New("the workspace has not been reset to a commit")
 
+// ErrRemoved says that something deleted a workspace under its run.
+var ErrRemoved = errors.New("was removed while in use; run again")
+
 // Capture returns the worktree's files, as they now are, as a git tree. It
 // trusts neither the worktree's index nor its HEAD, and discards both. Ignored
 // files, dependencies, carried files and litter are left out, and so are
@@ -28,7 +31,7 @@ func (w *Workspace) capture(ctx context.Context, withNewFiles bool) (string, err
 		return "", errNotReset
 	}
 	if stampAt(w.top) != folderStamp {
-		return "", fmt.Errorf("the workspace %s was removed while in use; run again", w.top)
+		return "", fmt.Errorf("the workspace %s %w", w.top, ErrRemoved)
 	}
 	if err := errors.Join(makeFolder(w.top), w.attach(ctx, w.base.commit)); err != nil {
 		return "", err

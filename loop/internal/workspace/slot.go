@@ -39,6 +39,8 @@ const (
 type slot struct {
 	dir  string
 	lock *flock.Flock
+	// tenancy is the descriptor of the lock that children inherit.
+	tenancy int
 }
 
 func (s *slot) path(name string) string { return filepath.Join(s.dir, name) }
@@ -61,6 +63,12 @@ func takeSlot(checkout, role string) (*slot, error) {
 		}
 		if err := errors.Join(makeFolder(s.dir), replaceFile(s.path(originFile), []byte(checkout))); err != nil {
 			return nil, errors.Join(err, s.lock.Close())
+		}
+		if free, err := s.moveIn(); !free {
+			if err := errors.Join(err, s.lock.Close()); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		pruneSlots(root)
 		return s, nil

@@ -126,6 +126,7 @@ func (w *Workspace) Release() {
 	if w.slot.lock.Locked() {
 		w.sealCaches()
 		w.state.save(w.slot.path(stateFile))
+		w.slot.moveOut()
 		_ = w.slot.lock.Close() // Exiting unlocks it too.
 	}
 }
