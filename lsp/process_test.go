@@ -100,7 +100,8 @@ func TestIdleServerSleeps(t *testing.T) {
 
 func TestBrokenStreamEndsTheServerWithAReason(t *testing.T) {
 	t.Parallel()
-	for _, input := range []string{"Content-Length: 5\r\n\r\n{nope", "Content-Length: many\r\n\r\n{}", "Content-Length: 900\r\n\r\n{}"} {
+	for _, input := range []string{"Content-Length: 5\r\n\r\n{nope", "Content-Length: many\r\n\r\n{}", "Content-Length: 900\r\n\r\n{}",
+		"Content-Length: 2\r\n\r\n{}", "Content-Length: 99999999999999\r\n\r\n"} {
 		server := exec.CommandContext(t.Context(), lsptest.Binary(t), "lsp")
 		server.Stdin = strings.NewReader(input)
 		if out, _ := server.CombinedOutput(); server.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(out), "truegreen lsp: cannot read the editor's messages") {

@@ -64,7 +64,8 @@ func (s *server) handler() jsonrpc2.Handler {
 		if strings.HasPrefix(method, "truegreen/") { // The library refuses a request with no parameters.
 			return s.extension(ctx, method, req.Params())
 		}
-		return handle(ctx, req)
+		result, err := handle(ctx, req)
+		return result, unreadable(method, err)
 	})
 	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
 		isCall := req.IsCall()
@@ -79,8 +80,30 @@ func (s *server) handler() jsonrpc2.Handler {
 				err = protocol.ErrRequestCancelled
 			}
 		}()
+		if isNotification(req.Method()) == isCall {
+			return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "Truegreen has no request %q", req.Method())
+		}
 		return cancellable(context.WithValue(s.ctx, pooledKey{}, ctx), req)
 	}
+}
+
+// isNotification tells the methods that take no id. A request without one would run in the
+// goroutine that reads messages, and hang it as soon as it asked the client something.
+func isNotification(method string) bool {
+	name := method[strings.LastIndex(method, "/")+1:]
+	return strings.HasPrefix(method, "$/") || strings.HasPrefix(name, "did") ||
+		method == protocol.MethodInitialized || method == protocol.MethodExit || method == protocol.MethodWindowWorkDoneProgressCancel
+}
+
+// unreadable corrects the library, which calls it a parse error when sound JSON has the wrong parameters.
+func unreadable(method string, err error) error {
+	switch {
+	case !errors.Is(err, jsonrpc2.ErrParse):
+		return err
+	case method == protocol.MethodInitialize || strings.HasPrefix(method, "textDocument/") || strings.HasPrefix(method, "workspace/"):
+		return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s: %v", method, err)
+	}
+	return jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "Truegreen has no request %q", method)
 }
 
 // pooledKey holds a message's own context, from which nothing may be derived, not even by CancelHandler: it is recycled

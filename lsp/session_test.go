@@ -2,12 +2,15 @@ package lsp_test
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"go.lsp.dev/jsonrpc2"
 
 	"truegreen/internal/testenv"
 	"truegreen/lsp/lsptest"
@@ -155,5 +158,34 @@ func TestStaysOutOfOtherServersWay(t *testing.T) {
 	editor.ExpectLenses("notes.txt", 1, "")
 	if sent := editor.Idle().Methods["textDocument/publishDiagnostics"]; sent > 0 {
 		t.Errorf("diagnostics were published %d times for files with nothing to say about them", sent)
+	}
+}
+
+func TestMalformedRequestsGetTheProtocolsCodes(t *testing.T) {
+	t.Parallel()
+	editor, _ := connect(t, testenv.Folder(t, ""))
+	editor.Initialize(lsptest.Capable, ".")
+	editor.Notify("shutdown", nil) // With no id, these two are not requests.
+	editor.Notify("workspace/executeCommand", map[string]any{"command": "truegreen.newLoop"})
+	for _, c := range []struct {
+		method string
+		params any
+		want   jsonrpc2.Code
+	}{
+		{"no/such", nil, jsonrpc2.MethodNotFound},
+		{"$/noSuch", nil, jsonrpc2.MethodNotFound},
+		{"$/cancelRequest", map[string]int{"id": 1}, jsonrpc2.MethodNotFound},
+		{"textDocument/didOpen", map[string]any{}, jsonrpc2.MethodNotFound},
+		{"textDocument/hover", nil, jsonrpc2.InvalidParams},
+		{"textDocument/hover", json.RawMessage(`{"position": {"line": -1}}`), jsonrpc2.InvalidParams},
+		{"workspace/executeCommand", []int{1}, jsonrpc2.InvalidParams},
+	} {
+		err := editor.Try(c.method, c.params, nil)
+		if refusal, ok := errors.AsType[*jsonrpc2.Error](err); !ok || refusal.Code != c.want {
+			t.Errorf("%s with %s got %v, want code %d", c.method, c.params, err, c.want)
+		}
+	}
+	if seen := editor.Idle(); len(seen.Messages)+len(seen.Questions) > 0 {
+		t.Errorf("a command without an id was carried out: %+v", seen)
 	}
 }

@@ -28,9 +28,11 @@ type Git struct {
 }
 
 // redirections point git at another repository. They are set when Truegreen is called from a hook.
+// The last ones change how git reads pathspecs and writes patches, and `git --literal-pathspecs` hands one to its hooks.
 var redirections = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE",
 	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_DIFF_OPTS",
 }
 
 func (g Git) command(ctx context.Context, args ...string) *exec.Cmd {

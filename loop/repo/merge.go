@@ -208,7 +208,7 @@ func mergeText(ctx context.Context, ours, base, theirs []byte) ([]byte, error) {
 		}
 	}
 	merged, err := Git{Dir: dir}.Output(ctx, "merge-file", "--stdout", "ours", "base", "theirs")
-	if exit := new(exec.ExitError); errors.As(err, &exit) {
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.Exited() {
 		return nil, errConflict // git also declines binary files this way.
 	}
 	return merged, err

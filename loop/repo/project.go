@@ -41,6 +41,9 @@ func Find(ctx context.Context, dir string) (Project, error) {
 		return Project{}, fmt.Errorf("cannot open the project's folder: %w", err)
 	}
 	out, err := Git{Dir: dir}.Line(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+	if err == nil && strings.HasPrefix(out, "--path-format") { // It prints back an option that it does not know.
+		return Project{}, errors.New("this git is older than 2.31, which Truegreen needs; see https://git-scm.com/downloads")
+	}
 	if top, common, ok := strings.Cut(out, "\n"); err == nil && ok {
 		return Project{Root: nearest(dir, top, top, configName), Top: top, CommonDir: common}, nil
 	}
