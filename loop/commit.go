@@ -130,6 +130,6 @@ func (f *fixLoop) runFormatter(ctx context.Context, commit string) error {
 // tail keeps the end of a program's output, where its complaint is.
 func tail(output string) string {
 	const kept = 2000
-	output = strings.TrimSpace(output)
+	output = strings.TrimSpace(secret.Mask(output)) // The cut could leave half a secret.
 	return output[max(0, len(output)-kept):]
 }

@@ -73,7 +73,6 @@ func (g *grower) brief(round int) string {
 }
 
 func (g *grower) writeGap(b *strings.Builder, at place) {
-	const maxDiff = 6000
 	switch target := g.target; target.Kind {
 	case result.Survivor:
 		b.WriteString("\nYour test must pass on the code as it is, and fail with this change:\n\n" + report.Block("diff", "-"+target.Old+"\n+"+target.New))
@@ -88,7 +87,7 @@ func (g *grower) writeGap(b *strings.Builder, at place) {
 			fmt.Fprintf(b, "- %s%s\n", wrong.Name, strings.TrimSuffix(": "+report.Code(wrong.Text), ": "+report.Code("")))
 		}
 		scenario, _ := os.ReadFile(filepath.Join(at.Root, target.File))
-		b.WriteString("\n" + report.Block("json", string(scenario[:min(len(scenario), maxDiff)])))
+		b.WriteString("\n" + report.Block("json", opening(string(scenario))))
 		return
 	case result.Unpinned:
 		b.WriteString("\nYour test must fail on the code as it was then, and check something that the test below does not.\n")
@@ -100,15 +99,22 @@ func (g *grower) writeGap(b *strings.Builder, at place) {
 				diff = udiff.Unified("then/"+file, "now/"+file, string(change.Content), string(now))
 			}
 		}
-		b.WriteString("\nThe code has changed like this since:\n\n" + report.Block("diff", diff[:min(len(diff), maxDiff)]))
+		b.WriteString("\nThe code has changed like this since:\n\n" + report.Block("diff", opening(diff)))
 		return
 	}
 	first := g.target.mutants[0]
 	if function, ok := first.File.FunctionAt(first.Offset); ok {
-		lines := strings.Split(string(first.File.Source), "\n")
-		from, to := max(function.Line, first.Line-30), min(function.EndLine, first.Line+30)
+		lines := strings.Split(secret.Mask(string(first.File.Source)), "\n") // A key may begin above the lines that are shown.
+		from, to := max(function.Line, first.Line-30), min(function.EndLine, first.Line+30, len(lines))
 		fmt.Fprintf(b, "\nThe code, from line %d:\n\n%s", from, report.Block(string(first.File.Language), strings.Join(lines[from-1:to], "\n")))
 	}
+}
+
+// opening masks a text before it cuts it, since half a secret cannot be recognised.
+func opening(text string) string {
+	const longest = 6000
+	text = secret.Mask(text)
+	return text[:min(len(text), longest)]
 }
 
 // checksOfTarget lists the checks that could run a test for the round's gap.

@@ -50,13 +50,23 @@ func (f *fixLoop) turn(ctx context.Context, round *journal.Round) (tree string, 
 		round.Files = append(round.Files, f.FromRoot(difference.Path))
 	}
 	if err == nil && len(differences) > 0 {
-		round.Patch, err = f.savePatch(ctx, fmt.Sprintf("round-%d.patch", round.Number), start, tree)
+		round.Patch, err = f.saveRoundPatch(ctx, round.Number, start, tree)
 	}
 	if err == nil && len(differences) == 0 && reply.ExitCode != 0 {
 		said := fmt.Sprintf("exit code %d\n%s", reply.ExitCode, round.Claim)
 		err = f.sawFault(sighting{round: round.Number, what: "the agent gave up without an edit", words: said}, "read its output in "+round.Log)
 	}
 	return tree, reply, err
+}
+
+// saveRoundPatch masks the patch, which is only ever read. Those of a change and a proposal are applied, and stay exact.
+func (f *fixLoop) saveRoundPatch(ctx context.Context, round int, from, to string) (string, error) {
+	patch, err := f.Patch(ctx, from, to)
+	if err != nil {
+		return "", err
+	}
+	path := f.journal.Path(fmt.Sprintf("round-%d.patch", round))
+	return path, os.WriteFile(path, []byte(secret.Mask(string(patch))), 0o600)
 }
 
 func (f *fixLoop) letWork(ctx context.Context, at place, round *journal.Round) (agent.Reply, error) {

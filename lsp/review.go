@@ -10,6 +10,7 @@ import (
 
 	"truegreen/loop/journal"
 	"truegreen/loop/repo"
+	"truegreen/loop/report"
 	"truegreen/lsp/internal/board"
 	"truegreen/lsp/internal/change"
 	"truegreen/lsp/internal/text"
@@ -121,6 +122,9 @@ func (c *invocation) reviewOf(run journal.Run) (review, error) {
 		shown.Findings = v.findingRows(r.ID, run, round.Findings, false)
 		shown.Actions = only(shown.Actions, commandDiff, commandReport) // Apply takes the whole change, which this is not.
 		files, err = change.OfPatch(c.ctx, v.Project, text.Read(round.Patch))
+		for i, file := range files { // What is on offer to apply is shown exactly. This is not.
+			files[i].Old, files[i].New = report.Masked(file.Old), report.Masked(file.New)
+		}
 	case c.wantsProposal(run):
 		shown.ID, shown.Title, shown.State = run.ID+"/proposal", "Proposed test edits", stateReview
 		if run.Kind == journal.Grow {

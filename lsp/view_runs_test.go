@@ -14,6 +14,7 @@ import (
 func TestRoundsAndReviewsOfARealLoop(t *testing.T) {
 	t.Parallel()
 	const agent = lsptest.RepairShop + `; if [ $TRUEGREEN_ROUND = 1 ]; then sed -i.bak 's/return 5/return 6/' price.go; rm *.bak; echo All pass.; ` +
+		`echo // postgres://app:hunter2$((1+1))@db >>price.go; ` +
 		`else echo 'package shop' >'new é_test.go'; echo Repaired.; fi`
 	dir := shop(t, lsptest.WithAgent(agent))
 	editor := openWith(t, lsptest.WithViews, dir, "price.go")
@@ -44,6 +45,9 @@ func TestRoundsAndReviewsOfARealLoop(t *testing.T) {
 	editor.Do(editor.Find("runs", "fix go", "Round 1").Actions, "diff")
 	if round := editor.AwaitReview(1); !strings.Contains(round.Files[0].New, "return 6") || !strings.Contains(round.Files[0].Old, "return 5") || lsptest.Names(round.Actions) != "diff proposal report" {
 		t.Errorf("the rolled-back round is %+v", round)
+	}
+	if shown := editor.AwaitReview(1).Files[0].New; !strings.Contains(shown, "postgres://app:[masked]@db") {
+		t.Errorf("the round shows a password:\n%s", shown)
 	}
 	editor.Do(editor.Find("runs", "fix go").Actions, "proposal")
 	if proposal := editor.AwaitReview(2); len(proposal.Files) != 1 || proposal.Files[0].Path != "new é_test.go" || proposal.Files[0].Change != "added" || lsptest.Names(proposal.Actions) != "diff accept report discard" {

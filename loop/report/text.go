@@ -14,6 +14,9 @@ import (
 	"truegreen/loop/result"
 )
 
+// Masked returns text without what looks like a credential.
+func Masked(text string) string { return secret.Mask(text) }
+
 var backticks = regexp.MustCompile("`+")
 
 // fence returns a run of backticks that is longer than any in the text.

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
@@ -35,11 +36,19 @@ func (e *excerpt) addLine(line []byte) {
 }
 
 func (e *excerpt) String() string {
-	gap := ""
+	head, gap, tail := e.head, "", e.tail
 	if e.dropped > 0 {
-		gap = fmt.Sprintf("\n… %d bytes left out …\n", e.dropped)
+		// The words that the cut split go too, since half a secret cannot be recognised.
+		const spaces, longestWord = " \t\n", 512
+		if i := bytes.LastIndexAny(head, spaces); i >= len(head)-longestWord {
+			head = head[:i+1]
+		}
+		if i := bytes.IndexAny(tail, spaces); i >= 0 && i < longestWord {
+			tail = tail[i:]
+		}
+		gap = fmt.Sprintf("\n… %d bytes left out …\n", e.dropped+len(e.head)-len(head)+len(e.tail)-len(tail))
 	}
-	return strings.Trim(strings.ToValidUTF8(string(e.head)+gap+string(e.tail), "\uFFFD"), "\r\n")
+	return strings.Trim(strings.ToValidUTF8(string(head)+gap+string(tail), "\uFFFD"), "\r\n")
 }
 
 // clip bounds a text as an excerpt is bounded.

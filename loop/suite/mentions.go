@@ -107,6 +107,9 @@ type excerptBudget struct{ spent int }
 
 func (b *excerptBudget) take(text string) string {
 	if b.spent += len(text); b.spent > 8<<20 {
+		if space := strings.LastIndexAny(text[:min(len(text), 160)], " \n"); len(text) > 160 && space > 0 {
+			return shortText(text, space) // Half a secret could not be recognised.
+		}
 		return shortText(text, 160)
 	}
 	return text

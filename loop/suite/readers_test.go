@@ -159,3 +159,13 @@ func BenchmarkGoReader(b *testing.B) {
 		runtime.KeepAlive([]any{reader, check})
 	}
 }
+
+func TestAnExcerptKeepsNoPartOfAWordThatItCuts(t *testing.T) {
+	const word = "postgres://app:hunter22@db"
+	for shift := range len(word) + 1 {
+		text := strings.Repeat(" ", shift) + strings.Repeat(word+" ", 400) + strings.Repeat(" ", shift)
+		if rest := strings.ReplaceAll(clip(text), word, ""); len(strings.Fields(rest)) != len(strings.Fields("… N bytes left out …")) {
+			t.Fatalf("it keeps %q", strings.Fields(rest))
+		}
+	}
+}

@@ -105,7 +105,7 @@ func (p *playing) converse(ctx context.Context) *stop {
 		return notRun(p.spot("human"), "a model must play the user, and %s", noJudge)
 	}
 	var end *stop
-	if p.workspace, end = newWorkspace(ctx, p.script, p.note); end != nil {
+	if p.workspace, end = newWorkspace(ctx, p.stage.Root, p.script, p.note); end != nil {
 		return end
 	}
 	defer p.workspace.remove()

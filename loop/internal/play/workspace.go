@@ -16,7 +16,9 @@ import (
 // workspace holds one playing's copies of its fixtures. Without any, it is empty.
 type workspace struct {
 	// home is the temporary folder that holds the copies.
-	home   string
+	home string
+	// origin is the project under test, which no fixture may lead out of.
+	origin string
 	main   *project
 	linked []linkedProject
 	// start is the main project before the agent, if a step asks what has changed.
@@ -31,8 +33,8 @@ type linkedProject struct {
 	spec *jsondoc.Node
 }
 
-func newWorkspace(ctx context.Context, script *scenarios.Script, note func(string)) (*workspace, *stop) {
-	w := &workspace{}
+func newWorkspace(ctx context.Context, origin string, script *scenarios.Script, note func(string)) (*workspace, *stop) {
+	w := &workspace{origin: origin}
 	if end := w.fill(ctx, script, note); end != nil {
 		w.remove()
 		return nil, end
@@ -90,6 +92,9 @@ func (w *workspace) add(ctx context.Context, fixtures string, fixture *jsondoc.N
 		return made, nil
 	}
 	name := strings.TrimSpace(fixture.Text)
+	if leadsOut(w.origin, filepath.Join(fixtures, name)) { // Its files would be sent to the target.
+		return nil, notRun(fixture.Span, "the fixture %s leads out of the project through a link. Copy its files into the project", jsondoc.Show(name))
+	}
 	source, err := os.OpenRoot(filepath.Join(fixtures, name))
 	if err != nil {
 		return nil, notRun(fixture.Span, "cannot open the fixture %s: %v. Create it, or name one that is there", jsondoc.Show(name), err)
@@ -105,6 +110,17 @@ func (w *workspace) add(ctx context.Context, fixtures string, fixture *jsondoc.N
 		return nil, notRun(fixture.Span, "cannot copy the fixture %s: %v", jsondoc.Show(name), err)
 	}
 	return made, nil
+}
+
+// leadsOut reports whether a path below a folder ends up outside it.
+func leadsOut(folder, path string) bool {
+	inside := func(folder, path string) bool {
+		relative, err := filepath.Rel(folder, path)
+		return err == nil && filepath.IsLocal(relative)
+	}
+	realFolder, _ := filepath.EvalSymlinks(folder)
+	realPath, err := filepath.EvalSymlinks(path)
+	return err == nil && inside(folder, path) && !inside(realFolder, realPath)
 }
 
 func (w *workspace) newProject(name string) (*project, error) {

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,5 +65,28 @@ func TestEachPlayingHasAFreshCopy(t *testing.T) {
 	}
 	if _, err := os.Stat(strings.TrimSpace(testenv.Read(t, stage.Root, "copy"))); err == nil {
 		t.Error("the copy was left behind")
+	}
+}
+
+func TestAFixtureIsALinkOnlyWithinTheProject(t *testing.T) {
+	t.Parallel()
+	outside := testenv.Folder(t, "-- shop/price.txt --\nprivate\n")
+	for _, c := range []struct {
+		link, to string
+		want     result.Status
+	}{
+		{"scenarios/fixtures/shop", "../../sample", result.Passed},
+		{"scenarios/fixtures/shop", outside + "/shop", result.NotRun},
+		{"scenarios/fixtures", outside, result.NotRun},
+	} {
+		stage, _ := trial{target: echoing, files: "-- sample/price.txt --\nfour\n", scenario: inShop + steps(turn1)}.stage(t)
+		link := filepath.Join(stage.Root, c.link)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(c.to, link)); err != nil {
+			t.Fatal(err)
+		}
+		take := Play(t.Context(), stage, scenarioFile)
+		if take.Status != c.want || c.want == result.NotRun && !strings.Contains(take.Reason, "leads out of the project") {
+			t.Errorf("%s -> %s: %s: %s", c.link, c.to, take.Status, take.Reason)
+		}
 	}
 }
