@@ -12,7 +12,7 @@ export ONLY MODULE FILE LAYER MAX_ITER AGENT TIME_BUDGET COST_BUDGET TRIALS
 # $(call flag,VALUE,FLAG) gives the flag, unless the value is empty or says no.
 flag = $(if $(filter-out 0 false no,$(1)),$(2))
 
-.PHONY: build dist demo demo-chat test test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
+.PHONY: build dist demo demo-chat test test-race faults test-live trials tools lint vsix install layer-list layer-gate layer-climb layer-fix-loop layer-overnight \
 	bench bench-mutants screenshot test-growth-list test-growth-once test-growth-loop $(INSTALLERS) $(LIVE_INSTALLERS)
 
 build:
@@ -31,6 +31,13 @@ demo-chat: build
 
 test: tools
 	"$(TOOLS)/bin/gotestsum" --format pkgname -- -timeout 14m $(TESTFLAGS) ./...
+
+# The packages whose goroutines share state. Their tests also check for leaked ones.
+test-race: tools
+	"$(TOOLS)/bin/gotestsum" --format pkgname -- -race -vet=off -skip Gigabyte ./lsp ./loop/journal ./loop/internal/proc ./loop/internal/play
+
+faults: tools
+	"$(TOOLS)/bin/gotestsum" --format testname -- -timeout 0 ./cmd/truegreen -run '^TestKill$$' -kill-seeds 200
 
 test-live: tools $(LIVE_INSTALLERS)
 	"$(TOOLS)/bin/gotestsum" --format standard-verbose -- -tags live -p 1 -timeout 0 -run '^TestLive' $(TESTFLAGS) ./...

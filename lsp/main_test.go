@@ -16,7 +16,7 @@ import (
 	"truegreen/lsp/lsptest"
 )
 
-func TestMain(m *testing.M) { os.Exit(lsptest.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(testenv.WithoutLeaks(lsptest.Main(m))) }
 
 // connect serves an editor in this process, where the race detector sees it. Runs are the built command's.
 func connect(t *testing.T, dir string) (editor *lsptest.Editor, ended func() error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -173,4 +174,40 @@ func FuzzReader(f *testing.F) {
 			t.Errorf("the run's own outcome reads as %q", run.Outcome)
 		}
 	})
+}
+
+func TestNoSequenceOfEventsIsVerifiedWithoutTheRunsOwnEnd(t *testing.T) {
+	store := newStore(t)
+	linesOf := func(recorder *Recorder) []string {
+		green := result.Gate{Whole: true, Checks: []result.Check{{State: result.Completed, Cases: []result.Case{{ID: "a", Status: result.Passed}}}}}
+		recorder.Record(Event{Measured: &Measurement{Gate: green}})
+		recorder.Record(Event{Round: &Round{Number: 1, Fate: Kept, Fixed: []string{"a"}, Claim: "verified"}})
+		must(t, recorder.End(End{Verdict: result.Verdict{Outcome: result.OutcomeVerified}, Final: &green}))
+		content, err := os.ReadFile(recorder.Path(eventsFile))
+		must(t, err)
+		return slices.Collect(strings.Lines(string(content)))
+	}
+	recorder := begin(t, store)
+	own, others := linesOf(recorder), linesOf(begin(t, store))
+	random, pool, verified := rand.New(rand.NewPCG(1, 2)), slices.Concat(own, others), 0
+	for range 500 {
+		text := own[0]
+		for range random.IntN(6) {
+			line := pool[random.IntN(len(pool))]
+			if random.IntN(4) == 0 {
+				line = line[:random.IntN(len(line))]
+			}
+			text += line
+		}
+		must(t, os.WriteFile(recorder.Path(eventsFile), []byte(text), 0o600))
+		got := read(t, store, recorder.ID()).Outcome
+		if ended := strings.Contains(text, "\n"+own[len(own)-1]); ended && got == result.OutcomeVerified {
+			verified++
+		} else if ended || got != result.OutcomeError {
+			t.Fatalf("this reads as %q:\n%s", got, text)
+		}
+	}
+	if verified < 20 {
+		t.Errorf("only %d of the drawn journals were verified, too few to show anything", verified)
+	}
 }

@@ -17,12 +17,13 @@ import (
 
 func TestMain(m *testing.M) {
 	server := httptest.NewServer(http.HandlerFunc(serveScriptedModels))
-	defer server.Close()
 	for _, name := range []string{"OPENAI_API_KEY", "NEURAL_JUNKIE_API_KEY", "NEURAL_JUNKIE_HUB_TOKEN"} {
 		_ = os.Unsetenv(name)
 	}
 	_ = os.Setenv("OLLAMA_HOST", server.URL)
-	m.Run()
+	code := m.Run()
+	server.Close()
+	os.Exit(testenv.WithoutLeaks(code))
 }
 
 // Steps that many scenarios have.

@@ -1,0 +1,10 @@
+package journal
+
+import (
+	"os"
+	"testing"
+
+	"truegreen/internal/testenv"
+)
+
+func TestMain(m *testing.M) { os.Exit(testenv.WithoutLeaks(m.Run())) }
