@@ -19,7 +19,7 @@ func (s *slot) moveIn() (free bool, err error) {
 	if err := removeUnlessFile(s.path(tenancyFile)); err != nil {
 		return false, err
 	}
-	file, err := os.OpenFile(s.path(tenancyFile), os.O_CREATE|os.O_RDONLY, 0o600)
+	file, err := os.OpenFile(s.path(tenancyFile), os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
 		return false, err
 	}
@@ -40,7 +40,7 @@ func (s *slot) moveOut() {
 
 // removeUnlessFile clears away what an agent may have put in a file's place.
 func removeUnlessFile(path string) error {
-	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() && info.Mode()&0o400 != 0 {
+	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() && info.Mode()&0o600 == 0o600 {
 		return nil
 	}
 	return removeAll(path)
