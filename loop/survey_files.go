@@ -86,7 +86,7 @@ func (s *survey) mayReach(check layers.Check, file string) bool {
 		return false
 	}
 	hasSuite := slices.ContainsFunc(s.layer.Checks, func(other layers.Check) bool { return other.Runner != nil && other.Runner.Stack() != "" })
-	return isSuiteOf(check) || check.Runner.Stack() == "" && !slices.ContainsFunc(s.layer.Checks, isSuiteOf) && !(check.Plain() && hasSuite)
+	return isSuiteOf(check) || check.Runner.Stack() == "" && !slices.ContainsFunc(s.layer.Checks, isSuiteOf) && (!check.Plain() || !hasSuite)
 }
 
 // isBuilt is false for a link, and for a Go file of another platform, whose mutants nothing could notice.

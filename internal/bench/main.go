@@ -7,6 +7,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,6 +32,10 @@ func main() {
 	b.goCache = strings.TrimSpace(string(must(exec.Command("go", "env", "GOCACHE").Output())))
 	b.scratch = must(os.MkdirTemp("", "truegreen-bench-"))
 	defer os.RemoveAll(b.scratch)
+	// Linux maps a file that the linker has just written in huge pieces, and counts them all as resident. An installed copy is what users run.
+	installed := filepath.Join(b.scratch, "truegreen")
+	check(exec.Command("install", b.truegreen, installed).Run())
+	b.truegreen = installed
 
 	fmt.Println("| Work | Truegreen | Beside | Ratio | Reach |\n|---|---|---|---|---|")
 	for _, part := range []struct {
