@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -69,7 +70,12 @@ func updateIndex(ctx context.Context, git repo.Git, files, args []string) error 
 
 // changedFiles returns the files of the commit that were touched since Reset.
 func (w *Workspace) changedFiles() (changed, deleted []string) {
-	present := w.scan(w.base)
+	present := map[string]stamp{}
+	walk(w.top, "", func(file string, info fs.FileInfo) bool {
+		openUp(w.path(file), info)
+		present[file] = stampOf(info)
+		return w.base.folders[file] // Dependencies and build output hold no file of the commit.
+	})
 	var leftOut []string
 	for file, e := range w.base.files {
 		now, before := present[file], w.state.Files[file]

@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"encoding/gob"
+	"maps"
 	"os"
 )
 
@@ -20,6 +21,20 @@ type state struct {
 	Seals map[string]string
 	// Intact maps each downloaded package that matched its checksum to a digest of that checksum and its stamps.
 	Intact map[string]string
+
+	// saved is what its file holds. Encoding tens of thousands of records costs more than comparing them.
+	saved *state
+}
+
+func (s state) clone() *state {
+	s.Files, s.Seals, s.Intact, s.Setup.Removed, s.saved = maps.Clone(s.Files), maps.Clone(s.Seals), maps.Clone(s.Intact), maps.Clone(s.Setup.Removed), nil
+	return &s
+}
+
+func (s state) isSaved() bool {
+	old := s.saved
+	return old != nil && s.Index == old.Index && s.Setup.Key == old.Setup.Key && s.Setup.Sources == old.Setup.Sources &&
+		maps.Equal(s.Setup.Removed, old.Setup.Removed) && maps.Equal(s.Seals, old.Seals) && maps.Equal(s.Intact, old.Intact) && maps.Equal(s.Files, old.Files)
 }
 
 // origin says how a file came to be in the worktree.
@@ -48,13 +63,15 @@ func loadState(file string) state {
 	if gob.NewDecoder(bytes.NewReader(content)).Decode(&s) != nil || s.Version != stateVersion || s.Files == nil {
 		return state{Version: stateVersion, Files: map[string]record{}}
 	}
+	s.saved = s.clone()
 	return s
 }
 
 // save may fail unnoticed, since the next run then only copies more.
-func (s state) save(file string) {
+func (s *state) save(file string) {
 	var content bytes.Buffer
-	if gob.NewEncoder(&content).Encode(s) == nil {
+	if !s.isSaved() && gob.NewEncoder(&content).Encode(s) == nil {
+		s.saved = s.clone()
 		_ = replaceFile(file, content.Bytes())
 	}
 }
