@@ -35,6 +35,8 @@ type tapLevel struct {
 	indent, planned int
 	hasPlan         bool
 	points          []*tapPoint
+	// numbers holds those that the points were given, which may come in any order.
+	numbers map[int]bool
 }
 
 // tapParser reads TAP 12 to 14, and several documents in a row.
@@ -115,7 +117,7 @@ func (p *tapParser) level(indent int) (*tapLevel, []*tapPoint) {
 		}
 	}
 	if len(p.levels) == 0 || p.levels[len(p.levels)-1].indent < indent {
-		p.levels = append(p.levels, &tapLevel{indent: indent})
+		p.levels = append(p.levels, &tapLevel{indent: indent, numbers: map[int]bool{}})
 	}
 	return p.levels[len(p.levels)-1], inner
 }
@@ -123,10 +125,17 @@ func (p *tapParser) level(indent int) (*tapLevel, []*tapPoint) {
 func (p *tapParser) point(indent int, ok bool, number, description string) {
 	p.closeNotes()
 	// Numbers start again in a new document, which need not announce itself.
-	if len(p.levels) == 1 && p.levels[0].indent == 0 && indent == 0 && number == "1" && len(p.levels[0].points) > 0 && p.levels[0].hasPlan {
+	if len(p.levels) == 1 && p.levels[0].indent == 0 && indent == 0 && number == "1" && p.levels[0].numbers[1] && p.levels[0].hasPlan {
 		p.endStream()
 	}
 	level, subtests := p.level(indent)
+	place, err := strconv.Atoi(number)
+	if number == "" {
+		place = len(level.points) + 1
+	} else if err != nil {
+		place = 0 // No plan has room for it.
+	}
+	level.numbers[place] = true
 	point := &tapPoint{status: result.Passed, subtests: subtests}
 	if directive := tapDirective.FindStringSubmatch(description); directive != nil {
 		description, point.excused = strings.TrimSuffix(description, directive[0]), !strings.EqualFold(directive[1], "time=")
@@ -136,7 +145,7 @@ func (p *tapParser) point(indent int, ok bool, number, description string) {
 	}
 	// A name with the checkout's path in it would differ from one workspace to the next.
 	description = strings.ReplaceAll(tapEscapes.Replace(description), p.site.Root+"/", "")
-	point.name = shortText(cmp.Or(strings.TrimSpace(description), strconv.Itoa(len(level.points)+1)), maxLabelBytes)
+	point.name = shortText(cmp.Or(strings.TrimSpace(description), strconv.Itoa(place)), maxLabelBytes)
 	level.points, p.last = append(level.points, point), point
 }
 
@@ -158,6 +167,12 @@ func (p *tapParser) check(level *tapLevel) {
 		p.problem = "the TAP output has no plan, such as 1..3, so it may be cut short"
 	case level.planned != len(level.points):
 		p.problem = fmt.Sprintf("the TAP output planned %d tests, but has %d", level.planned, len(level.points))
+	case level.indent == 0:
+		for number := 1; number <= level.planned && p.problem == ""; number++ {
+			if !level.numbers[number] {
+				p.problem = fmt.Sprintf("the TAP output planned %d tests, but has none with the number %d", level.planned, number)
+			}
+		}
 	}
 }
 
