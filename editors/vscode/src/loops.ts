@@ -12,7 +12,8 @@ const startsLoop = ["truegreen.fix", "truegreen.grow", "truegreen.gaps", "truegr
 /** A click only ever shows something. What changes things has a button. */
 const onlyShows = ["diff", "proposal", "report"];
 
-const commentsOpenWithin = 3000;
+/** Milliseconds after which hiding this view is taken for the user's own doing. */
+const commentsOpenWithin = 10_000;
 
 /** The Loops view: runs, their rounds, and what each round claimed and measured. */
 export class LoopsView implements vscode.TreeDataProvider<Row>, vscode.Disposable {

@@ -2,7 +2,10 @@ import * as vscode from "vscode";
 import { actionIcon, stateIcon } from "./icons";
 import type { Status } from "./protocol";
 import type { Server } from "./server";
-import { plain } from "./text";
+import { plain, shorten } from "./text";
+
+/** A longer text pushes other items off the status bar. */
+const textWidth = 48;
 
 const stopped: Status = { state: "error", text: "stopped", tooltip: "The language server is not running.", actions: [] };
 
@@ -32,6 +35,7 @@ export class StatusBar implements vscode.Disposable {
         ? [step("Restart the language server", "debug-restart", "truegreen.restart")]
         : [
             step("Show the tests", "beaker", "workbench.view.testing.focus"),
+            step("Show the problems", "error", "workbench.panel.markers.view.focus"),
             step("Show the loops", "sync", "truegreen.loops.focus"),
             step("Show the output", "output", "truegreen.showOutput"),
           ]),
@@ -47,7 +51,7 @@ export class StatusBar implements vscode.Disposable {
 
   private draw(status: Status): void {
     this.status = status;
-    const label = plain(status.text ? `Truegreen: ${status.text}` : "Truegreen");
+    const label = plain(status.text ? `Truegreen: ${shorten(status.text, textWidth)}` : "Truegreen");
     this.item.text = `$(${stateIcon(status.state).id}) ${label}`;
     this.item.tooltip = plain(status.tooltip);
     this.item.accessibilityInformation = { label, role: "button" };

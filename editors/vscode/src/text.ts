@@ -10,6 +10,11 @@ export function messageOf(error: unknown): string {
   return plain(error instanceof Error ? error.message : String(error));
 }
 
+/** Leaves out the middle of a long text, since its end often has the news. */
+export function shorten(text: string, width: number): string {
+  return text.length <= width ? text : `${text.slice(0, width / 2)}…${text.slice(1 - width / 2)}`;
+}
+
 /** Breaks a text at spaces, for lists that would cut it off. */
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];

@@ -11,20 +11,22 @@ type Mark = "passed" | "failed" | "errored" | "skipped";
  * also draws an outdated pass in green, so a pass that no longer holds is replaced with the grey of a skipped test.
  */
 export class Results {
-  private readonly told = new WeakMap<vscode.TestItem, string>();
+  private readonly told = new WeakMap<vscode.TestItem, { key: string; run: vscode.TestRun }>();
 
   /** Returns the nodes whose result is not the one that VS Code shows. */
   news(nodes: Node[]): Node[] {
-    return nodes.filter(({ row, item }) => (this.told.get(item) ?? "") !== keyOf(row));
+    return nodes.filter(({ row, item }) => (this.told.get(item)?.key ?? "") !== keyOf(row));
   }
 
-  /** Has the next news include an item, whose result a run has replaced with "queued". */
-  forget(item: vscode.TestItem): void {
-    this.told.delete(item);
+  /** Has the next news include an item, unless that run has its result already. */
+  owe(run: vscode.TestRun, item: vscode.TestItem): void {
+    if (this.told.get(item)?.run !== run) {
+      this.told.delete(item);
+    }
   }
 
   tell(run: vscode.TestRun, { row, item }: Node): void {
-    this.told.set(item, keyOf(row));
+    this.told.set(item, { key: keyOf(row), run });
     const mark = markOf(row) ?? "skipped";
     const duration = row.seconds === undefined ? undefined : row.seconds * 1000;
     if (mark === "skipped") {
@@ -58,7 +60,7 @@ function markOf(row: Test): Mark | undefined {
 /** A failure's place is left out, since it moves with every new line and VS Code follows that itself. */
 function keyOf(row: Test): string {
   const mark = markOf(row);
-  return mark ? [mark, row.run, row.stale, contextOf(row)].join() : "";
+  return mark ? [mark, row.stale, contextOf(row), row.failure?.message].join() : "";
 }
 
 /** package.json puts a button on the message for this. */

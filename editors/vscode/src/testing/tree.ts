@@ -1,3 +1,4 @@
+import * as path from "node:path";
 import * as vscode from "vscode";
 import { toLocation } from "../locations";
 import type { Test } from "../protocol";
@@ -51,11 +52,18 @@ export class TestTree {
       item = this.controller.createTestItem(id, plain(row.label), location?.uri);
       items.add(item);
     }
-    item.label = (row.state === "flaky" ? "$(warning) " : "") + plain(row.label);
-    item.description = plain(`${row.status === "passed" && row.stale ? "passed " : ""}${row.description ?? ""}`); // Its icon says "skipped".
+    item.label = (row.state === "flaky" ? "$(warning) " : "") + plain(row.kind === "file" ? path.basename(row.label) : row.label);
+    item.description = plain(describe(row));
     item.canResolveChildren = row.unresolved === true;
     // A file or a layer gets no gutter button, which would be green as soon as one of its cases is.
     item.range = row.kind === "case" ? location?.range : undefined;
     return item;
   }
+}
+
+function describe(row: Test): string {
+  if (row.kind === "file" && row.label.includes("/")) {
+    return [row.description, path.dirname(row.label)].filter(Boolean).join(" · "); // A side bar would cut the name off its path.
+  }
+  return (row.status === "passed" && row.stale ? "passed " : "") + (row.description ?? ""); // Its icon says "skipped".
 }

@@ -127,11 +127,12 @@ export class TestingView implements vscode.Disposable {
       await this.server.follow(id, (text) => {
         run.appendOutput(text.replaceAll("\n", "\r\n"));
       });
-      // A result may have arrived before the run was known here, and been replaced with "running" above.
-      for (const node of this.tree.all.filter(({ row }) => row.run === id)) {
-        this.results.forget(node.item);
-      }
       await this.refresher.request();
+      // What the gate measured belongs in its test run, even if it is what was measured before.
+      for (const node of this.tree.all.filter(({ row }) => row.run === id)) {
+        this.results.owe(run, node.item);
+      }
+      this.draw(this.rows);
     } finally {
       this.waiting.delete(id);
       listener.dispose();
