@@ -65,5 +65,5 @@ function describe(row: Test): string {
   if (row.kind === "file" && row.label.includes("/")) {
     return [row.description, path.dirname(row.label)].filter(Boolean).join(" · "); // A side bar would cut the name off its path.
   }
-  return (row.status === "passed" && row.stale ? "passed " : "") + (row.description ?? ""); // Its icon says "skipped".
+  return (row.kind === "case" && row.status === "passed" && row.stale ? "passed " : "") + (row.description ?? ""); // Its icon says "skipped".
 }

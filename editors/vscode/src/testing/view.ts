@@ -3,6 +3,7 @@ import { actionNamed, testsRequest, type Test } from "../protocol";
 import { Refresher } from "../refresher";
 import type { Server } from "../server";
 import { messageOf } from "../text";
+import { fold } from "./fold";
 import { hasResult, Results } from "./results";
 import { itemsOf, leavesOf, selection } from "./selection";
 import { TestTree } from "./tree";
@@ -28,7 +29,8 @@ export class TestingView implements vscode.Disposable {
   constructor(private readonly server: Server) {
     this.refresher = new Refresher(
       async () => {
-        this.draw((await server.request(testsRequest, { expand: [...this.expanded] })).rows);
+        const { rows } = await server.request(testsRequest, { expand: [...this.expanded] });
+        this.draw(fold(rows, this.expanded));
       },
       (error) => {
         server.log.error(`cannot list the tests: ${messageOf(error)}`);
@@ -120,7 +122,7 @@ export class TestingView implements vscode.Disposable {
     const cancel = () => this.server.execute({ command: "truegreen.cancel", arguments: [{ run: id }] });
     const listener = (token.isCancellationRequested ? token : run.token).onCancellationRequested(cancel);
     this.waiting.set(id, run);
-    for (const leaf of leavesOf(item).filter((candidate) => this.rowOf(candidate)?.kind === "case")) {
+    for (const leaf of leavesOf(item)) {
       run.started(leaf);
     }
     try {
