@@ -1,7 +1,7 @@
 import type { Test } from "../protocol";
 
 /** VS Code is slow to take in results, and the first keystroke after a gate replaces them all. */
-const mostRows = 2000;
+const mostRows = 1000;
 
 /**
  * In a large suite, makes a single result of each file or case with no failure below it, until it is unfolded.
