@@ -188,6 +188,11 @@ export class Workbench {
     return this.find(".review-widget", text);
   }
 
+  /** A button above the active review. Its key works only once it is there. */
+  button(title: string): Locator {
+    return this.find(".editor-actions .action-label", title);
+  }
+
   tab(title: string): Locator {
     return this.find(".tab.active", title);
   }

@@ -46,7 +46,7 @@ export async function cheatingAgent(code: Workbench, shop: Shop): Promise<void> 
   await code.pressOn(code.loop("Round 1"), "Review the Change");
   await code.tab("Round 1: price_test.go").waitFor();
   await code.find(".editor.modified .view-line", "got < 0").waitFor();
-  await code.find(".editor-actions", "Apply").waitFor({ state: "hidden" });
+  await code.button("Apply").waitFor({ state: "hidden" });
 
   await code.nextStep("Show the diff of the unverified change");
   await code.tab("Unverified change: price.go").waitFor();
@@ -58,7 +58,7 @@ export async function cheatingAgent(code: Workbench, shop: Shop): Promise<void> 
 
   const branches = shop.git("branch", "--list", "truegreen/*").split("\n");
   await code.command("Truegreen: Review the Change");
-  await code.find(".editor-actions .action-label", "Discard").click();
+  await code.button("Discard").click();
   await code.find(".tab", "Verified fix").waitFor({ state: "hidden" });
   await code.status("error", "1 failed");
   assert.equal(shop.git("branch", "--list", "truegreen/*").split("\n").filter(Boolean).length, branches.length - 1);

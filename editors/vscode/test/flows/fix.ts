@@ -38,7 +38,7 @@ export async function fixByKeyboard(code: Workbench, shop: Shop): Promise<void> 
   await code.note("Measured: 1 fixed").waitFor();
   await code.note("cannot be applied now").waitFor({ state: "hidden" });
   await code.find(".editor.modified .view-line", "if total >= 50").waitFor();
-  await code.find(".editor-actions .action-label", "Apply").waitFor();
+  await code.button("Apply").waitFor();
   await code.picture("review");
   await code.press("Control+;", "Control+y");
   await code.find(".tab", "Verified fix").waitFor({ state: "hidden" });

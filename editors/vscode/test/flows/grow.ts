@@ -21,6 +21,7 @@ export async function growTests(code: Workbench, shop: Shop): Promise<void> {
 
   await code.pressOn(code.loop("grow scale.go"), "Review the Change");
   await code.tab("Verified new tests: bound_test.go").waitFor();
+  await code.button("Apply").waitFor();
   await code.picture("grown");
   await code.press("Control+;", "Control+y");
   await code.find(".tab.active.dirty", "bound_test.go").waitFor();

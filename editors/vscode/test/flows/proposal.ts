@@ -19,7 +19,7 @@ export async function acceptProposal(code: Workbench, shop: Shop): Promise<void>
   await code.tab("Proposed test edits: price_test.go").waitFor();
   await code.find(".editor.modified .view-line", "TestEmptyOrder").waitFor();
   await code.picture("proposal");
-  await code.find(".editor-actions .action-label", "Accept Test Edits").click();
+  await code.button("Accept Test Edits").click();
   await code.loop(/accept.*Verified fix available/).waitFor();
   await code.find(".tab", "Proposed test edits").waitFor({ state: "hidden" });
   await code.status("git-pull-request", "verified fix available");
@@ -29,7 +29,7 @@ export async function acceptProposal(code: Workbench, shop: Shop): Promise<void>
   await code.tab("Verified fix (2 files)").waitFor();
   await code.line("if total >= 50").waitFor();
   await code.picture("review-of-two");
-  await code.find(".editor-actions .action-label", "Apply").click();
+  await code.button("Apply").click();
   await code.told("Applied the verified fix");
   await code.command("File: Save All Files");
   await code.status("pass", "4 passed");
