@@ -76,7 +76,7 @@ export class Workbench {
 
   /** Types into the command palette, and returns the row with some text. */
   async search(query: string, row: string): Promise<Locator> {
-    await this.press("F1");
+    await this.press("Control+p"); // Unlike F1, it does not first list every command.
     await this.page.locator(".quick-input-box input").fill(query);
     const found = this.find(".quick-input-list .monaco-list-row", row);
     await found.waitFor();
