@@ -53,7 +53,7 @@ func tapSuite(cases int) string {
 func (b *bench) manyScenarios() {
 	tenfold(2000, "scenarios", func(size int) project {
 		files := map[string]string{
-			"truegreen.json": `{"targets": {"echo": {"command": {"run": "sh reply.sh"}}}, ` + layerOf(`{"scenarios": "scenarios/chat/*.json", "parallel": 2}`)[1:],
+			"truegreen.json": `{"targets": {"echo": {"command": {"run": "sh reply.sh"}}}, ` + layerOf(`{"scenarios": "scenarios/chat/*.json", "parallel": 16}`)[1:],
 			"reply.sh":       `while read -r line; do echo '{"content": "It is on its way.", "done": true}'; done`,
 		}
 		for i := range size {
