@@ -97,11 +97,14 @@ var (
 )
 
 // meantToFail is false where a test only happened to run into a crash. Its assertions may be in a helper that its own file does not show.
-func (e *entrant) meantToFail(failure result.Case) bool {
-	if e.test == nil {
-		return failedAssertion.MatchString(failure.Excerpt) || !crash.MatchString(failure.Excerpt)
+func (g *grower) meantToFail(one *entrant, failure result.Case) bool {
+	inProduct := func(frame result.Frame) bool { return !g.divider.guard.Protects(g.FromTop(frame.File)) }
+	// The product may have assertions of its own.
+	asserted := failedAssertion.MatchString(failure.Excerpt) && !slices.ContainsFunc(failure.Frames, inProduct)
+	if one.test == nil {
+		return asserted || !crash.MatchString(failure.Excerpt)
 	}
-	return e.test.Asserts || failedAssertion.MatchString(failure.Excerpt)
+	return asserted || one.test.Asserts
 }
 
 // isOpen reports whether a test has no proof yet, and may still get one.
@@ -132,7 +135,7 @@ func (g *grower) confirm(ctx context.Context, e *entry, one *entrant, p *proof) 
 		case failures == nil && g.survey.gap(p.gap).bug == nil:
 			one.doubt = readsSource // It failed on the plain mutant, where the text differs too.
 		case failures == nil:
-		case !slices.ContainsFunc(failures, one.meantToFail):
+		case !slices.ContainsFunc(failures, func(c result.Case) bool { return g.meantToFail(one, c) }):
 			one.doubt = assertsNothing
 			one.crashes++
 		default:
