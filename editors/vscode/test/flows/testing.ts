@@ -1,10 +1,19 @@
 import assert from "node:assert/strict";
+import type { Shop } from "../shop";
 import type { Workbench } from "../workbench";
 
-export async function testingView(code: Workbench): Promise<void> {
+const oddName = `package shop
+
+import "testing"
+
+func TestWords(t *testing.T) { t.Run("$(rocket)", func(*testing.T) {}) }
+`;
+
+export async function testingView(code: Workbench, shop: Shop): Promise<void> {
+  shop.write("words_test.go", oddName);
   await code.unfold(code.test("go", "unset"));
   await code.unfold(code.test("price_test.go", "unset"));
-  await code.test("TestFreeShipping", "unset").waitFor();
+  await code.test("words_test.go", "unset").waitFor();
 
   // A gutter button runs one test, which leaves the layer short of green.
   await code.page.locator(".testing-run-glyph").nth(1).click();
@@ -17,7 +26,10 @@ export async function testingView(code: Workbench): Promise<void> {
   await code.test("TestFreeShipping", "failed").waitFor();
   await code.test("TestLargeOrder", "passed").waitFor();
   await code.status("error", "1 failed");
-  await code.lens("✗ go: 1 failed, 2 passed").waitFor();
+  await code.lens("✗ go: 1 failed, 4 passed").waitFor();
+  await code.unfold(code.test("words_test.go", "passed"));
+  await code.unfold(code.test("TestWords", "passed"));
+  await code.test(".*rocket", "passed").waitFor(); // It would have no text if it had become an icon.
   await code.find(".test-output-peek-tree", "Gate layer go").waitFor();
 
   await code.goTo(7);
