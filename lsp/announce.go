@@ -28,6 +28,7 @@ func (p *project) await(id string) {
 		p.server.tell(protocol.MessageTypeError, err.Error())
 	case run.Brief != "":
 		p.server.show("brief", run.Brief)
+	case p.server.can.QuietGates && run.Kind == journal.Gate && run.Outcome != result.OutcomeError:
 	default:
 		p.announce(run)
 	}

@@ -33,6 +33,8 @@ type extensions struct {
 	Choose bool `json:"choose"`
 	// QuietButtons says that a message with buttons does not interrupt the user.
 	QuietButtons bool `json:"quietButtons"`
+	// QuietGates says that it shows how a gate ended without being told in a message.
+	QuietGates bool `json:"quietGates"`
 }
 
 func abilitiesOf(client protocol.ClientCapabilities) abilities {

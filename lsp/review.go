@@ -129,6 +129,8 @@ func (c *invocation) reviewOf(run journal.Run) (review, error) {
 		shown.ID, shown.Title, shown.State = run.ID+"/proposal", "Proposed test edits", stateReview
 		if run.Kind == journal.Grow {
 			shown.Title = "New test that fails"
+		} else { // The run's verdict is about the change without them.
+			shown.Description = "These edits to tests were set aside, and are not verified. Accepting adds them to the fix, and verifies again."
 		}
 		shown.Actions = without(only(shown.Actions, commandAccept, commandResume, commandDiff, commandReport, commandDiscard), true)
 		files, err = change.OfPatch(c.ctx, v.Project, text.Read(run.Proposal.Patch))

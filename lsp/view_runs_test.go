@@ -50,7 +50,8 @@ func TestRoundsAndReviewsOfARealLoop(t *testing.T) {
 		t.Errorf("the round shows a password:\n%s", shown)
 	}
 	editor.Do(editor.Find("runs", "fix go").Actions, "proposal")
-	if proposal := editor.AwaitReview(2); len(proposal.Files) != 1 || proposal.Files[0].Path != "new é_test.go" || proposal.Files[0].Change != "added" || lsptest.Names(proposal.Actions) != "diff accept report discard" {
+	if proposal := editor.AwaitReview(2); len(proposal.Files) != 1 || proposal.Files[0].Path != "new é_test.go" || proposal.Files[0].Change != "added" || lsptest.Names(proposal.Actions) != "diff accept report discard" ||
+		strings.Contains(proposal.Description, "Verified") {
 		t.Errorf("the proposal is %+v", proposal)
 	}
 	editor.Do(editor.Find("tests", "go").Actions, "diff")

@@ -199,6 +199,8 @@ func (t layerTree) cases(file string, target argument, declared []result.Case, r
 			above.Children, rows[id].Location = append(above.Children, rows[id]), cmp.Or(above.Location, rows[id].Location)
 			rows[id].Label = strings.TrimPrefix(rows[id].Label, above.Label+"/")
 		} else {
+			// A Java test's name begins with its class, which the file's row has said.
+			rows[id].Label = strings.TrimPrefix(rows[id].Label, strings.TrimSuffix(filepath.Base(file), ".java")+".")
 			top = append(top, rows[id])
 		}
 	}

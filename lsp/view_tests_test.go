@@ -164,3 +164,37 @@ func TestFilesOfALargeSuiteAreReadOnRequest(t *testing.T) {
 		t.Error("a file was read that nobody asked for")
 	}
 }
+
+func TestLayerGoesWithTheConfigurationThatNamedIt(t *testing.T) {
+	t.Parallel()
+	quiet := strings.Replace(lsptest.WithViews, `"views": true`, `"views": true, "quietGates": true`, 1)
+	editor := openWith(t, quiet, shop(t, "-- truegreen.json --\n"+`{"layers": [{"name": "lint", "checks": [{"run": "false"}]}]}`))
+	editor.Follow(editor.Do(editor.Find("tests", "lint").Actions, "gate"))
+	editor.ExpectStatus("failed: 1 failed")
+
+	check(t, os.Remove(editor.Path("truegreen.json")))
+	editor.FileChanged("truegreen.json")
+	editor.ExpectStatus("none: not run yet")
+	if messages := editor.Idle().Messages; len(messages) > 0 {
+		t.Errorf("a client with quiet gates was told %q", messages)
+	}
+}
+
+func TestJavaCaseDoesNotRepeatItsFile(t *testing.T) {
+	t.Parallel()
+	editor := openWith(t, lsptest.WithViews, testenv.Repository(t, `
+-- pom.xml --
+<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>till</artifactId><version>1</version></project>
+-- src/test/java/TillTest.java --
+import org.junit.jupiter.api.Test;
+
+class TillTest {
+  @Test
+  void adds() {}
+}
+`))
+	editor.ExpectRows(editor.Rows("tests"), `
+[none] java (gate)
+  [none] src/test/java/TillTest.java (gate)
+    [none] adds (gate)`)
+}

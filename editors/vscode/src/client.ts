@@ -8,7 +8,7 @@ import { plain } from "./text";
 /** Tells the server which of its protocol extensions this client has. */
 const extensions: StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { truegreen: { views: true, review: true, saveFiles: true, choose: true, quietButtons: true } };
+    capabilities.experimental = { truegreen: { views: true, review: true, saveFiles: true, choose: true, quietButtons: true, quietGates: true } };
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),

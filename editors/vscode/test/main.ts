@@ -13,7 +13,7 @@ import { Shop } from "./shop";
 import { Workbench } from "./workbench";
 
 /** Each starts from the failing project, so that any can run alone. They share a window, which is slow to open. */
-const flows = [testingView, fixByKeyboard, cheatingAgent, acceptProposal, growTests, cancelAndFollow, addAndSchedule, settingsAndWalkthrough, scenarios];
+const flows = [testingView, fixByKeyboard, cheatingAgent, acceptProposal, growTests, cancelAndFollow, addAndSchedule, scenarios, settingsAndWalkthrough];
 
 main(async () => {
   const installation = await Installation.create(options["code-server"], options.home, options.vsix);

@@ -10,6 +10,7 @@ import (
 	"truegreen/loop/config"
 	"truegreen/loop/journal"
 	"truegreen/loop/repo"
+	"truegreen/loop/suite"
 	"truegreen/lsp/internal/board"
 	"truegreen/lsp/internal/work"
 )
@@ -150,9 +151,9 @@ func (h *History) fingerprint() string {
 
 // retired finds the layers that have runs, but that the configuration no longer names.
 func (h *History) retired(runs []journal.Run) map[string]bool {
-	settings, _ := config.Load(h.project.Root) // An invalid file has diagnostics of its own, and retires nothing.
-	if len(settings.Layers) == 0 {
-		return nil
+	settings, err := config.Load(h.project.Root)
+	if err != nil {
+		return nil // An invalid file has diagnostics of its own, and retires nothing.
 	}
 	retired := map[string]bool{}
 	for _, run := range runs {
@@ -162,6 +163,11 @@ func (h *History) retired(runs []journal.Run) map[string]bool {
 	}
 	for _, layer := range settings.Layers {
 		delete(retired, layer.Name)
+	}
+	if len(settings.Layers) == 0 { // Each detected stack is then a layer.
+		for _, stack := range suite.Stacks {
+			delete(retired, stack)
+		}
 	}
 	return retired
 }
