@@ -43,6 +43,13 @@ export function hasResult({ row }: Node): boolean {
   return markOf(row) !== undefined;
 }
 
+/** Stands in for a gate's output, which VS Code replaces with that of each later test run. */
+export function recap(nodes: Node[]): string {
+  const failures = nodes.flatMap(({ row }) => (row.failure ? [(row.stale ? "(stale) " : "") + row.failure.message] : []));
+  const text = [...failures, "The command Truegreen: Show the Run's Output has the logs.\n"].join("\n\n");
+  return text.replace(/[^\P{Cc}\n\t]/gu, "").replaceAll("\n", "\r\n"); // A terminal draws it.
+}
+
 /** A file or a layer has a result of its own only if a check did not complete. VS Code sums up the rest. */
 function markOf(row: Test): Mark | undefined {
   switch (row.status) {

@@ -4,7 +4,7 @@ import { Refresher } from "../refresher";
 import type { Server } from "../server";
 import { messageOf } from "../text";
 import { fold } from "./fold";
-import { hasResult, Results } from "./results";
+import { hasResult, recap, Results } from "./results";
 import { itemsOf, leavesOf, selection } from "./selection";
 import { TestTree } from "./tree";
 
@@ -83,6 +83,7 @@ export class TestingView implements vscode.Disposable {
       this.results.tell(this.waiting.get(node.row.run ?? "") ?? run, node);
     }
     if (!own) {
+      run.appendOutput(recap(told));
       run.end();
     }
     this.invalidate();
