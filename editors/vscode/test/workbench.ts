@@ -75,7 +75,7 @@ export class Workbench {
   }
 
   /** Types into the command palette, and returns the row with some text. */
-  async search(query: string, row: string): Promise<Locator> {
+  async search(query: string, row: string | RegExp): Promise<Locator> {
     await this.press("Control+p"); // Unlike F1, it does not first list every command.
     await this.page.locator(".quick-input-box input").fill(query);
     const found = this.find(".quick-input-list .monaco-list-row", row);
@@ -88,8 +88,9 @@ export class Workbench {
   }
 
   async open(file: string): Promise<void> {
-    await (await this.search(path.join(this.options.folder, file), path.basename(file))).click();
-    await this.find(".tab.active", path.basename(file)).waitFor();
+    const name = new RegExp(`^${path.basename(file)}`); // A review's title ends with the name.
+    await (await this.search(path.join(this.options.folder, file), name)).click();
+    await this.find(".tab.active .label-name", name).waitFor();
   }
 
   /** Puts the cursor at the end of a line. */
