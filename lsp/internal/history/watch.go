@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,6 +39,7 @@ func (h *History) watch() *watcher {
 		return w
 	}
 	w.events = events
+	context.AfterFunc(h.ctx, func() { _ = events.Close() }) // A server that is stopping never starts listen.
 	if h.project.HasRepository() {
 		if w.gitDir, err = h.project.Git().Line(h.ctx, "rev-parse", "--absolute-git-dir"); err == nil {
 			_ = events.Add(w.gitDir) // Without it, a save still brings news of HEAD.

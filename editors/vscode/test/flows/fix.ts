@@ -7,6 +7,8 @@ export async function fixByKeyboard(code: Workbench, shop: Shop): Promise<void> 
   const original = shop.read("price.go");
   await code.press("Control+;", "a");
   await code.status("error", "1 failed");
+  await code.unfold(code.test("go", "failed"));
+  await code.unfold(code.test("price_test.go", "failed"));
   await code.goTo(7);
   await code.quickFix("Fix TestFreeShipping");
   await code.answer("Which agent", "search");
