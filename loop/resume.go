@@ -37,6 +37,10 @@ func (p Project) runToResume(request FixRequest, loop string) (*journal.Run, err
 			return &latest, nil
 		}
 	}
+	waits := func(run journal.Run) bool { return run.ProposesFailingTest() && run.Settled == "" }
+	if grown, found := p.Store.Latest(func(start journal.Start) bool { return start.Kind == journal.Grow }, waits); found && request.ResumeID+loop == "" {
+		request.ResumeID = grown.ID
+	}
 	if request.ResumeID == "" {
 		return nil, Usagef("there is no run to resume: none has stopped short of a verified result; leave --resume out")
 	}

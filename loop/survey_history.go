@@ -76,7 +76,7 @@ func (s *survey) unpinned(ctx context.Context, repair result.Repair, run journal
 	lead := repair.Cases[0]
 	commit, known := s.revisionOf(ctx, run)
 	runnable := slices.Contains(checkNames(slices.Concat(s.layer.Checks, s.scenarioChecks())), lead.Check)
-	if !known || !runnable {
+	if !known || !runnable || repair.Times == 1 && s.wasUncommitted(ctx, lead, commit) {
 		return nil, nil
 	}
 	divided, err := s.divider.divide(ctx, commit)
@@ -100,6 +100,18 @@ func (s *survey) unpinned(ctx context.Context, repair result.Repair, run journal
 		Message:  lead.Name + " failed and was repaired, and no new test pins the repair",
 		Evidence: fmt.Sprintf("it failed %s, last on %s in run %s", times, run.Started.Format(time.DateOnly), run.ID),
 	}}, nil
+}
+
+// wasUncommitted reports whether a test had just been written when it failed, and so is itself the test of the repair.
+func (s *survey) wasUncommitted(ctx context.Context, c result.Case, revision string) bool {
+	file := s.FromTop(c.Declared.File)
+	then, _ := s.Git().Output(ctx, "cat-file", "blob", revision+":"+file)
+	before, _ := s.Git().Output(ctx, "cat-file", "blob", cmp.Or(workspace.Committed(ctx, s.Top, revision), revision)+":"+file) // It may not be there.
+	claimed := map[uint64]bool{}
+	addClaims(claimed, file, before)
+	return len(then) > 0 && len(before) == 0 || slices.ContainsFunc(guard.Tests(file, then), func(test guard.Test) bool {
+		return test.Line <= c.Declared.Line && c.Declared.Line <= test.EndLine && hasNewClaim(test, claimed)
+	})
 }
 
 // revisionOf returns a commit of the files that a run gated, if that can still be had.

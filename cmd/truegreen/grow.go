@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,8 @@ func (a *app) growCommand() *cobra.Command {
 	flags.Lookup("rounds").Usage = fmt.Sprintf("the most turns that the agent gets (default %d)", config.DefaultGrowthRounds)
 	flags.Lookup("dry-run").Usage = "show the brief for the first candidate, but run no agent"
 	flags.Lookup("file").Usage = "only the gaps of this `file`, or of the code that this test file belongs to"
-	flags.Lookup("case").Usage = "only the gaps of this scenario, or of the code that this test belongs to"
+	flags.Lookup("case").Usage = "only the gaps of the scenario with this `id`, or of the code that this test belongs to"
+	flags.Lookup("agent").Usage = strings.Replace(flags.Lookup("agent").Usage, "search, ", "", 1) // It writes no tests.
 	flags.Lookup("resume").Hidden, flags.Lookup("batch").Hidden = true, true
 	return cmd
 }

@@ -60,7 +60,7 @@ func (a *app) cardCommand(name, short string, do func(loop.Project, context.Cont
 
 func (a *app) loopsRunCommand() *cobra.Command {
 	var request loop.FixRequest
-	cmd := &cobra.Command{Use: "run NAME", Short: "Run a loop once. A flag comes before the loop's own setting", Args: cobra.RangeArgs(1, 2)}
+	cmd := &cobra.Command{Use: "run NAME", Short: "Run a loop once. A flag overrides the loop's own setting", Args: cobra.RangeArgs(1, 2)}
 	cmd.Flags().BoolVar(&request.Scheduled, "scheduled", false, "for schedulers: mark the run, and skip it if a loop is running on its layer")
 	return a.runsLoop(cmd, &request, func(ctx context.Context, project loop.Project, args []string) (loop.Job, error) {
 		if len(args) > 1 && !request.Resume {

@@ -131,7 +131,7 @@ func (d *Digest) Add(run journal.Run) {
 
 // outdated reports whether a run only checked the user's files, and a later one has checked the same.
 func (d *Digest) outdated(run journal.Run) bool {
-	if run.Kind != journal.Gate && run.Kind != journal.Climb && run.Kind != journal.Verify {
+	if run.Kind != journal.Gate && run.Kind != journal.Climb && run.Kind != journal.Verify && run.Kind != journal.Survey {
 		return false
 	}
 	whole := journal.Run{Start: journal.Start{Kind: run.Kind, Layers: run.Layers}}

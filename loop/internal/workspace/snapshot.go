@@ -114,3 +114,12 @@ func snapshotSubmodules(ctx context.Context, git repo.Git, submodules []string) 
 	}
 	return setEntries(ctx, git, entries)
 }
+
+// Committed returns what the user had committed when a snapshot was taken, or "" if nothing.
+func Committed(ctx context.Context, top, snapshot string) string {
+	line, _ := repo.Git{Dir: top}.Line(ctx, "log", "-1", "--no-show-signature", "--format=%P:%B", snapshot, "--")
+	if parent, message, _ := strings.Cut(line, ":"); strings.TrimSpace(message) == strings.TrimSpace(snapshotMessage) {
+		return parent
+	}
+	return snapshot
+}
