@@ -20,9 +20,9 @@ type libtestRun struct {
 	output  commandReader
 	results map[string]*libtestResult
 	order   []*libtestResult
-	// announced and failures add up the counts that were printed. Batch is the count of the batch that is open.
-	announced, batch, failures int
-	open, closed               bool
+	// announced, failures and ignored add up the counts that were printed. Batch is the count of the batch that is open.
+	announced, batch, failures, ignored int
+	open, closed                        bool
 	// repeats counts results under a name already seen, which a harness of the project's own may give.
 	repeats int
 	// inFailures is true in the part that tells of each failure. Detail is the one being told.
@@ -42,6 +42,8 @@ type libtestResult struct {
 	// function is the last line of a backtrace.
 	function string
 	inTrace  bool
+	// endsInOK is true if noise seems to have come just before an "ok".
+	endsInOK bool
 }
 
 func (r *cargoReader) newRun(selection *cargoSelection) *libtestRun {
@@ -49,7 +51,7 @@ func (r *cargoReader) newRun(selection *cargoSelection) *libtestRun {
 }
 
 var (
-	libtestOpening = lazyregexp.New(`^running (\d+) tests?$`)
+	libtestOpening = lazyregexp.New(`^running (\d+) tests?(?: \(shuffle seed: \d+\))?$`)
 	// Output that tests do not capture can come before and inside a result's line.
 	libtestLine     = lazyregexp.New(`test (\S+|\S.*? - .*?\(line \d+\))(?: - (?:should panic|compile fail|compile))? +\.\.\. (.*)$`)
 	ownHarnessLine  = lazyregexp.New(`^test (.+?) +\.\.\. (.*)$`)
@@ -103,6 +105,9 @@ func (r *libtestRun) line(text string) []result.Case {
 		}
 		return []result.Case{{ID: r.selection.target.unit + "::" + ended.printed, Name: ended.printed, Status: ended.status}}
 	}
+	if r.pending != nil && text != "" {
+		r.pending.endsInOK = strings.HasSuffix(text, "ok")
+	}
 	if match := libtestCulprit.FindStringSubmatch(text); match != nil && r.open && match[1] != "main" && match[1] != "<unknown>" {
 		r.result(cmp.Or(match[1], match[2]))
 	}
@@ -138,10 +143,27 @@ func (r *libtestRun) close(counts []string) bool {
 	r.tell(nil)
 	failed, _ := strconv.Atoi(counts[1])
 	r.failures, r.open, r.closed, r.pending = r.failures+failed, false, true, nil
-	for _, test := range r.order {
-		test.status = cmp.Or(test.status, result.Passed) // Noise hid its result, and the list of failures lacks it.
-	}
+	ignored, _ := strconv.Atoi(counts[2])
+	r.ignored += ignored
+	r.settleHidden()
 	return true
+}
+
+// settleHidden gives a status to the tests whose results noise hid, and which the list of failures lacks.
+// They passed, unless the totals count more ignored tests than were seen.
+func (r *libtestRun) settleHidden() {
+	unseen := r.ignored
+	for _, test := range r.order {
+		if test.status == result.Skipped {
+			unseen--
+		}
+	}
+	for _, test := range r.order {
+		if test.status == "" && unseen > 0 && !test.endsInOK {
+			test.status = result.Skipped
+		}
+		test.status = cmp.Or(test.status, result.Passed)
+	}
 }
 
 // explain reads a line of the part that tells of each failure, and then lists them.

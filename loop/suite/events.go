@@ -74,7 +74,7 @@ type eventReader struct {
 	budget  excerptBudget
 	// open counts, by file, the starts that have no end yet.
 	open map[string]int
-	// skippedFiles skipped themselves while they loaded.
+	// skippedFiles, which may be folders, skipped themselves while they loaded.
 	skippedFiles []string
 	starts, ends int
 	// failures counts unwanted cases too, as the exit code does.

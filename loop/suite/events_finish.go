@@ -125,8 +125,10 @@ func (r *eventReader) account(exit Exit) (stranded string) {
 			explained[file] = true
 		}
 	}
-	for _, file := range r.skippedFiles {
-		r.addDeclared(file, result.Skipped)
+	for _, unit := range r.skippedFiles {
+		for _, file := range append(r.suite.filesOf(unit), unit) {
+			r.addDeclared(file, result.Skipped)
+		}
 	}
 	for _, c := range r.cases {
 		if c.Status == result.NotRun && !explained[c.Unit] && r.wants(c) {

@@ -135,7 +135,7 @@ func (c jsCall) scriptCalls(scripts map[string]string, depth int) (calls []jsCal
 var (
 	jsOtherPackages = lazyregexp.New(` (--workspaces?|workspaces?|-ws?|-r|--recursive|--filter|-F|--prefix|-C|--cwd)[ =]`)
 	// jsRunOnlyFlags are those that a rerun drops: they select tests, watch, write snapshots or measure coverage.
-	jsRunOnlyFlags = lazyregexp.New(`^(--|-[tuwgo]|--(watch.*|update.*|test-update-snapshots|ui|run|ci|coverage(\.enabled)?|collectCoverage|onlyChanged|` +
+	jsRunOnlyFlags = lazyregexp.New(`^(--|-[tuwgo]|--(watch.*|update.*|test-update-snapshots|test-rerun-failures|ui|run|ci|coverage(\.enabled)?|collectCoverage|onlyChanged|` +
 		`grep|testNamePattern|test-name-pattern|spec|test-coverage-.*|runTestsByPath))$`)
 )
 

@@ -109,7 +109,8 @@ function listen(runner) {
       if (matches(runner, test)) report(test, test.isPending() ? "skipped" : "not-run");
     });
   });
-  runner.on("pass", (/** @type {any} */ test) => report(test, test.currentRetry() > 0 ? "flaky" : "passed"));
+  // A dry run passes every test without running it.
+  if (!runner._opts?.dryRun) runner.on("pass", (/** @type {any} */ test) => report(test, test.currentRetry() > 0 ? "flaky" : "passed"));
   runner.on("pending", (/** @type {any} */ test) => report(test, "skipped"));
   runner.on("fail", (/** @type {any} */ failed, /** @type {any} */ error) => {
     const file = failed.file ?? failed.ctx?.currentTest?.file;

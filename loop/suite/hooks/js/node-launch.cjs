@@ -36,7 +36,8 @@ function narrow(paths) {
 /** @param {string[]} args */
 function launch(args) {
   let [flags, paths] = split(args);
-  flags = without(flags, ["--test", "--watch", "--watch-preserve-output", "--test-update-snapshots"], ["--watch-path"]);
+  // With --test-rerun-failures, a test that once passed is reported as passed, and does not run.
+  flags = without(flags, ["--test", "--watch", "--watch-preserve-output", "--test-update-snapshots"], ["--watch-path", "--test-rerun-failures"]);
   if (request.files) flags = without(flags, [], ["--test-coverage-lines", "--test-coverage-branches", "--test-coverage-functions"]);
   if (request.compiled) flags.push("--enable-source-maps");
   const count = (/** @type {string} */ name) => flags.filter((flag) => flag.split("=")[0] === name).length;

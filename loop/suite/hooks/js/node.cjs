@@ -16,6 +16,8 @@ class Unit {
   open = [];
   /** Results that wait to learn whether what encloses them is a test or a suite. @type {any[][]} */
   inner = [];
+  /** Tests that called skip() and then threw. @type {any[]} */
+  threwAfterSkip = [];
   count = 0;
   stderr = "";
   faulted = false;
@@ -37,13 +39,19 @@ class Unit {
     const titles = [...this.open.slice(0, data.nesting).map((test) => test.title), data.name];
     const text = error ? describe(error.cause ?? error) : "";
     const inner = this.inner.splice(data.nesting + 1).flat(2);
-    const excused = Boolean(data.skip || data.todo) || data.skip === "" || data.todo === "" || data.expectFailure;
+    const has = (/** @type {string} */ mark) => Boolean(data[mark]) || data[mark] === "";
+    // A test that should fail has an error only when it passed, or failed in another way.
+    const excused = has("skip") || has("todo") || (has("expectFailure") && !error);
+    const cancelled = error?.failureType === "cancelledByParent";
     const inherited = error?.failureType === "subtestsFailed";
     this.count++;
     if (type === "suite") {
-      if (error && !inherited && !excused && error.failureType !== "cancelledByParent") this.fault("hook", text);
+      if (error && !inherited && !excused && !cancelled) this.fault("hook", text);
+      // The process had nothing left to wait for, and no parent tells of that.
+      if (cancelled && !excused && data.nesting === 0) this.fault("exit", text);
       for (const test of inner) {
-        if (excused) test.status = "skipped";
+        // In Node 20, a group's todo does not excuse a test that fails in it.
+        if (excused && (test.status !== "failed" || test.cancelled)) test.status = "skipped";
         else if (test.cancelled && error && !inherited) test.status = "not-run";
       }
     } else {
@@ -51,8 +59,8 @@ class Unit {
       for (const test of inner) test.parent ??= name;
       const status = excused ? "skipped" : error ? "failed" : "passed";
       const line = data.file && real(data.file) === this.file ? data.line : undefined;
-      const cancelled = error?.failureType === "cancelledByParent";
       inner.unshift({ kind: "test", file: this.file, name, title: data.name, line, status, inherited, cancelled, text, seconds: milliseconds / 1000 });
+      if (has("skip") && error?.failureType === "testCodeFailure") this.threwAfterSkip.push(inner[0]);
     }
     if (data.nesting > 0) (this.inner[data.nesting] ??= []).push(inner);
     else inner.forEach(emit);
@@ -83,6 +91,7 @@ module.exports = async function* (source) {
   };
   /** @type {Unit | undefined} */
   let current;
+  let summarised = false;
   for await (const { type, data } of source) {
     const isFile = data.nesting === 0 && data.file && path.resolve(data.name ?? "") === path.resolve(data.file);
     if (type === "test:stdout" && data.message.includes(TICK.trim())) {
@@ -92,6 +101,8 @@ module.exports = async function* (source) {
       unit.stderr = (unit.stderr + data.message).slice(-8000);
     } else if (type === "test:diagnostic" && /^(Error|Warning): .*asynchronous activity/.test(data.message)) {
       current?.fault(current.count > 0 ? "unhandled" : "load", data.message);
+    } else if (type === "test:summary") {
+      summarised = true;
     } else if (type === "test:start" && !isFile) {
       (current ?? unitOf(data.file)).open[data.nesting] = { title: data.name };
     } else if (type === "test:pass" || type === "test:fail") {
@@ -99,6 +110,10 @@ module.exports = async function* (source) {
       else (current ?? unitOf(data.file)).ended(data);
       tick();
     }
+  }
+  // Versions with a summary take their exit code from it, and it counts these as skipped. Older ones fail.
+  for (const unit of summarised ? [] : units.values()) {
+    for (const test of unit.threwAfterSkip) emit({ ...test, status: "failed", seconds: 0 });
   }
   emit({ kind: "end" });
 };

@@ -11,10 +11,13 @@ import pytest
 from _pytest.assertion import rewrite
 from truegreen_events import FILES, SHARE, Subtests, emit, start, steady, tick, wanted
 
-# What would end the run early, wait for a person, or rewrite expectations.
+# What would narrow the run or end it early, wait for a person, or rewrite expectations.
 OVERRIDES = {
     "maxfail": 0,
     "stepwise": False,
+    "stepwise_skip": False,
+    "stepwise_reset": False,
+    "lf": False,
     "usepdb": False,
     "trace": False,
     "looponfail": False,
@@ -150,7 +153,7 @@ class Collector:
     def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
         outcome: Any = yield
         report, file = outcome.get_result(), path_of(collector)
-        if report.skipped and os.path.isfile(file):
+        if report.skipped:  # It is a file, or a folder whose conftest.py skips.
             emit("skip", report.longreprtext, file=file)
         elif report.failed:
             call = getattr(report, "call", None)

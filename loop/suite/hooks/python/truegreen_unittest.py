@@ -12,6 +12,7 @@ from typing import Any, Callable
 from truegreen_events import Subtests, emit, start, tick, wanted
 
 FailedLoad = unittest.loader._FailedTest  # type: ignore[attr-defined]
+SubTest = unittest.case._SubTest  # type: ignore[attr-defined]
 
 
 def file_of(module: str) -> str:
@@ -23,6 +24,14 @@ def file_of(module: str) -> str:
     if found:
         return os.path.abspath(found)
     return file_of(module.rpartition(".")[0]) if "." in module else ""
+
+
+def importable(name: str) -> str:
+    """Give a dotted name in a script the name that it has when the script is imported."""
+    module, dot, rest = name.partition(".")
+    if module == "__main__":
+        module = os.path.splitext(os.path.relpath(file_of(module)))[0].replace(os.sep, ".")
+    return module + dot + rest
 
 
 def identify_doctest(test: Any) -> dict[str, Any]:
@@ -37,10 +46,8 @@ def identify(test: Any) -> dict[str, Any]:
     method = "" if hasattr(test, "_testFunc") else test._testMethodName
     path = [*owner.__qualname__.split("."), *filter(None, [method])]
     module = owner.__module__
-    file = file_of(module)
-    if module == "__main__":
-        module = os.path.splitext(os.path.relpath(file))[0].replace(os.sep, ".")
-    return {"file": file, "name": "::".join(path), "title": path[-1], "selector": ".".join([module, *path])}
+    selector = ".".join([importable(module), *path])
+    return {"file": file_of(module), "name": "::".join(path), "title": path[-1], "selector": selector}
 
 
 def unloaded(test: Any) -> str | None:
@@ -84,7 +91,7 @@ class Listener:
         file = unloaded(test)
         if file is not None:
             emit("skip" if status == "skipped" else "fault", text, file=file, name="load")
-        elif hasattr(test, "test_case"):
+        elif isinstance(test, SubTest):
             self.subtest(test, status, text)
         elif isinstance(test, unittest.TestCase):
             self.reported = True
@@ -114,7 +121,7 @@ class Listener:
             emit("fault", f"{description}\n{text}", file=file_of(owner), name="hook")
             return
         for identity in self.known.values():
-            if identity["selector"].startswith(owner + "."):
+            if identity["selector"].startswith(importable(owner) + "."):
                 emit("test", text, status=status, **identity)
 
     def start(self, _test: Any) -> None:
