@@ -38,6 +38,9 @@ func (c *invocation) onOffer(run journal.Run) bool {
 
 // findOffer prefers the fix that the editor shows to a newer one that it has no use for.
 func (c *invocation) findOffer(none string, fits func(journal.Run) bool) (journal.Run, error) {
+	if err := c.settle(c.ctx, c.project); err != nil { // An undo that has just been typed brings an offer back.
+		return journal.Run{}, err
+	}
 	for _, offer := range c.project.board.Load().Offers {
 		if c.Run == "" && (c.Layer == "" || slices.Contains(offer.Layers, c.Layer)) {
 			c.Run = offer.ID
