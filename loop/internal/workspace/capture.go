@@ -71,7 +71,7 @@ func updateIndex(ctx context.Context, git repo.Git, files, args []string) error 
 // changedFiles returns the files of the commit that were touched since Reset.
 func (w *Workspace) changedFiles() (changed, deleted []string) {
 	present := map[string]stamp{}
-	walk(w.top, "", func(file string, info fs.FileInfo) bool {
+	walkAhead(w.top, "", func(file string, info fs.FileInfo) bool {
 		openUp(w.path(file), info)
 		present[file] = stampOf(info)
 		return w.base.folders[file] // Dependencies and build output hold no file of the commit.

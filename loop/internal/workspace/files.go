@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -50,15 +51,43 @@ func (s stamp) isContent() bool { return s.isRegular() || s.isLink() }
 // walk visits what is below dir, by its path appended to name, and follows no
 // link. It enters a folder if visit returns true, and passes over one that it cannot read.
 func walk(dir, name string, visit func(file string, info fs.FileInfo) bool) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return
-	}
-	infos, _ := folder.Readdir(-1)
-	_ = folder.Close()
-	for _, info := range infos {
+	for _, info := range entriesOf(dir) {
 		if file := path.Join(name, info.Name()); visit(file, info) && info.IsDir() {
 			walk(filepath.Join(dir, info.Name()), file, visit)
+		}
+	}
+}
+
+func entriesOf(dir string) []fs.FileInfo {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	infos, _ := folder.Readdir(-1)
+	return infos
+}
+
+// walkAhead is walk for large trees, which it reads on all cores. Visit is still called by
+// one goroutine, and for a folder before what is in it, but otherwise in no order.
+func walkAhead(dir, name string, visit func(file string, info fs.FileInfo) bool) {
+	type folder struct {
+		dir, name string
+		entries   []fs.FileInfo
+	}
+	most := 4 * runtime.GOMAXPROCS(0)
+	waiting, read := []folder{{dir: dir, name: name}}, make(chan folder, most)
+	for reading := 0; reading+len(waiting) > 0; reading-- {
+		for ; reading < most && len(waiting) > 0; reading++ {
+			next := waiting[len(waiting)-1]
+			waiting = waiting[:len(waiting)-1]
+			go func() { read <- folder{next.dir, next.name, entriesOf(next.dir)} }()
+		}
+		done := <-read
+		for _, info := range done.entries {
+			if file := path.Join(done.name, info.Name()); visit(file, info) && info.IsDir() {
+				waiting = append(waiting, folder{dir: filepath.Join(done.dir, info.Name()), name: file})
+			}
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (w *Workspace) mirror(ancestor string) string {
 // clearSurroundings empties the folders above the worktree, where tools would find a go.work or a conftest.py.
 func (w *Workspace) clearSurroundings() error {
 	dir := w.slot.dir
-	err := errors.Join(makeFolder(dir), emptyExcept(dir, placeholder, originFile, tenancyFile, stateFile, indexFile, cargoFolder))
+	err := errors.Join(makeFolder(dir), emptyExcept(dir, placeholder, originFile, tenancyFile, stateFile, indexStampFile, indexFile, cargoFolder))
 	inside, _ := below(dir, w.top)
 	for i, name := range strings.Split(inside, "/") {
 		if i > 0 && err == nil {

@@ -99,7 +99,7 @@ func (w *Workspace) restore(ctx context.Context, l *listing) error {
 // scan returns all that is in the worktree, but for its .git file and its build caches.
 func (w *Workspace) scan(l *listing) map[string]stamp {
 	present := make(map[string]stamp, len(w.state.Files))
-	walk(w.top, "", func(file string, info fs.FileInfo) bool {
+	walkAhead(w.top, "", func(file string, info fs.FileInfo) bool {
 		if file == ".git" || info.IsDir() && l.isBuildCache(file) && !w.supply.reaches(file) {
 			return false
 		}

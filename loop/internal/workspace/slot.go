@@ -16,12 +16,14 @@ import (
 
 // What a slot holds beside the worktree.
 const (
-	originFile   = "origin"
-	stateFile    = "state"
-	indexFile    = "index"
-	clockFile    = "clock"
-	pythonFolder = "python"
-	cargoFolder  = "cargo-target"
+	originFile = "origin"
+	stateFile  = "state"
+	// indexStampFile holds the one part of the state that changes on every use.
+	indexStampFile = stateFile + ".index"
+	indexFile      = "index"
+	clockFile      = "clock"
+	pythonFolder   = "python"
+	cargoFolder    = "cargo-target"
 	// pythonPathsFile lists the folders that Python has imported from since the last Reset.
 	pythonPathsFile = "python-paths"
 	// placeholder stands for each of the folders above the user's checkout.

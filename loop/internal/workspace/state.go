@@ -3,8 +3,10 @@ package workspace
 import (
 	"bytes"
 	"encoding/gob"
+	"encoding/json"
 	"maps"
 	"os"
+	"path/filepath"
 )
 
 // stateVersion changes when files that an older version placed must not be trusted.
@@ -33,7 +35,7 @@ func (s state) clone() *state {
 
 func (s state) isSaved() bool {
 	old := s.saved
-	return old != nil && s.Index == old.Index && s.Setup.Key == old.Setup.Key && s.Setup.Sources == old.Setup.Sources &&
+	return old != nil && s.Setup.Key == old.Setup.Key && s.Setup.Sources == old.Setup.Sources &&
 		maps.Equal(s.Setup.Removed, old.Setup.Removed) && maps.Equal(s.Seals, old.Seals) && maps.Equal(s.Intact, old.Intact) && maps.Equal(s.Files, old.Files)
 }
 
@@ -63,12 +65,16 @@ func loadState(file string) state {
 	if gob.NewDecoder(bytes.NewReader(content)).Decode(&s) != nil || s.Version != stateVersion || s.Files == nil {
 		return state{Version: stateVersion, Files: map[string]record{}}
 	}
+	content, _ = os.ReadFile(filepath.Join(filepath.Dir(file), indexStampFile))
+	_ = json.Unmarshal(content, &s.Index) // With an older stamp, the index is only made again.
 	s.saved = s.clone()
 	return s
 }
 
 // save may fail unnoticed, since the next run then only copies more.
 func (s *state) save(file string) {
+	index, _ := json.Marshal(s.Index) // It holds only numbers.
+	_ = replaceFile(filepath.Join(filepath.Dir(file), indexStampFile), index)
 	var content bytes.Buffer
 	if !s.isSaved() && gob.NewEncoder(&content).Encode(s) == nil {
 		s.saved = s.clone()

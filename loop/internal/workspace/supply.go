@@ -151,7 +151,7 @@ func (s *supply) addTree(root, from string) {
 	if at != folderStamp {
 		return
 	}
-	walk(from, root, func(file string, info fs.FileInfo) bool {
+	walkAhead(from, root, func(file string, info fs.FileInfo) bool {
 		at := stampOf(info)
 		if isVolatile(file) || info.Name() == ".git" || !at.isContent() && at != folderStamp {
 			return false
