@@ -3,21 +3,14 @@ package loop
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
-	"truegreen/loop/config"
 	"truegreen/loop/journal"
 	"truegreen/loop/report"
 	"truegreen/loop/result"
-	"truegreen/scenarios/jsondoc/jsonedit"
 )
 
 // Loops describes the project's loops and the starters that have every word of a query.
@@ -62,51 +55,6 @@ func (p Project) Loop(ctx context.Context, name string) (report.Card, error) {
 		return report.Card{}, err
 	}
 	return p.card(s, loop), nil
-}
-
-// AddLoop copies a starter into the configuration, and leaves the rest of the file as it is.
-func (p Project) AddLoop(ctx context.Context, name string) (report.Card, error) {
-	card, err := p.Loop(ctx, name)
-	if err != nil {
-		return card, err
-	}
-	file := filepath.Join(p.Root, config.FileName)
-	if !card.Starter {
-		return card, Usagef("loop %q is already in %s, which was left as it is", card.Name, file)
-	}
-	text, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		text, err = []byte("{}\n"), nil
-	}
-	if err == nil {
-		text, err = jsonedit.Set(text, config.Starters()[card.Name], "loops", card.Name)
-	}
-	if err == nil {
-		_, err = config.Parse(text)
-	}
-	if err == nil {
-		err = jsonedit.Save(file, text)
-	}
-	if err != nil {
-		return card, fmt.Errorf("cannot add the loop to %s, which was left as it is: %w", file, err)
-	}
-	card.Starter = false
-	return card, nil
-}
-
-// Rearm sets a loop's failed verifications in a row back to none.
-func (p Project) Rearm(ctx context.Context, name string) (report.Card, error) {
-	card, err := p.Loop(ctx, name)
-	if err != nil {
-		return card, err
-	}
-	if card.Last != nil && card.Last.Running { // Its end would write over the count.
-		return card, Usagef("loop %q is running; re-arm it once run %s has ended", card.Name, card.Last.ID)
-	}
-	if err := p.Store.SetFailures(card.Name, 0); err != nil {
-		return card, err
-	}
-	return p.Loop(ctx, name)
 }
 
 func (p Project) card(s setup, loop namedLoop) report.Card {

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"truegreen/loop/internal/syntax"
-	"truegreen/loop/internal/workspace"
 	"truegreen/loop/journal"
 	"truegreen/loop/layers"
-	"truegreen/loop/repo"
 	"truegreen/loop/result"
 )
 
@@ -58,14 +55,6 @@ func (p Project) Climb(ctx context.Context, repeat Repeat) (Job, error) {
 	}), nil
 }
 
-// job returns a job that does the work, or that ends in an error if the project has no layers.
-func (p Project) job(s setup, start journal.Start, work func(context.Context, *run) (journal.End, error)) Job {
-	if len(s.layers) == 0 {
-		work = func(context.Context, *run) (journal.End, error) { return journal.End{}, layers.ErrNone }
-	}
-	return Job{project: p, config: s.config, start: start, work: work}
-}
-
 // gateCheckout gates layers in the user's own files, and stops after one that is not green.
 func (r *run) gateCheckout(ctx context.Context, at place, all []layers.Layer, within scope) (result.Gate, error) {
 	var total result.Gate
@@ -94,76 +83,4 @@ func (r *run) gateCheckout(ctx context.Context, at place, all []layers.Layer, wi
 		}
 	}
 	return total, nil
-}
-
-// noteTested keeps the files on which tests failed, outside the repository's objects, so that a later test can be tried on them.
-func (r *run) noteTested(ctx context.Context, gate result.Gate, fingerprint string) {
-	if !r.HasRepository() || !slices.ContainsFunc(gate.Red(), func(c result.Case) bool { return !c.Fault && c.Status == result.Failed }) {
-		return
-	}
-	head, _ := r.Commit(ctx, "HEAD") // A new repository has none.
-	tree, err := workspace.NoteTree(ctx, r.Top, head, r.journal.Preview(journal.End{}).TestedObjects())
-	if sums, _ := r.Store.Sums(ctx); err == nil && sums.Fingerprint() == fingerprint {
-		r.journal.Record(journal.Event{Tested: &journal.Revision{Head: head, Tree: tree}})
-	}
-}
-
-// retry reruns the failures of each check as often as it allows. It never retries a run that was cut short.
-func (r *run) retry(ctx context.Context, at place, layer layers.Layer, gate result.Gate) (result.Gate, error) {
-	for attempt := 1; ; attempt++ {
-		var again []result.Case
-		for _, measured := range gate.Checks {
-			i := slices.IndexFunc(layer.Checks, func(check layers.Check) bool { return check.Name == measured.Name })
-			cutShort := slices.ContainsFunc(measured.Cases, func(c result.Case) bool { return c.Fault || c.Status == result.NotRun })
-			if layer.Checks[i].Retries >= attempt && at.repeat.Times < 2 && measured.State == result.Completed && !cutShort {
-				again = append(again, result.Filter(measured.Cases, func(c result.Case) bool { return c.Status == result.Failed })...)
-			}
-		}
-		if again == nil {
-			return gate, nil
-		}
-		r.step("Retrying %s", result.Plural(len(result.Own(again)), "failure", "failures"))
-		rerun, err := r.gate(ctx, at, layer, selectCases(again))
-		if err != nil {
-			return gate, err
-		}
-		gate = gate.Absorb(rerun)
-	}
-}
-
-// fingerprintSince names the tree that a gate tested. Files that the tests
-// themselves added belong to it, or the result would be stale from the start.
-func (r *run) fingerprintSince(ctx context.Context, before repo.Sums, head string) string {
-	after, err := r.Store.Sums(ctx)
-	switch {
-	case err != nil:
-	case !after.Extends(before):
-		if now, _ := r.Commit(ctx, "HEAD"); now != head || editsSource(before, after) {
-			r.note("Your files changed while the tests ran, so this result holds neither for the old ones nor for the new. Run it again.")
-			return r.journal.ID() // No checkout has this fingerprint, so going back shows no result that it did not earn.
-		}
-	case !addsSource(before, after):
-		return after.Fingerprint()
-	}
-	return before.Fingerprint()
-}
-
-// editsSource reports whether a source file changed or went, which tests seldom bring about.
-func editsSource(before, after repo.Sums) bool {
-	for file, sum := range before {
-		if after[file] != sum && syntax.LanguageOf(file) != "" {
-			return true
-		}
-	}
-	return false
-}
-
-// addsSource reports whether a source file appeared, which is a person's doing and was not tested.
-func addsSource(before, after repo.Sums) bool {
-	for file := range after {
-		if _, old := before[file]; !old && syntax.LanguageOf(file) != "" {
-			return true
-		}
-	}
-	return false
 }

@@ -1,14 +1,11 @@
 package loop
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"truegreen/loop/guard"
-	"truegreen/loop/internal/workspace"
 	"truegreen/loop/journal"
 	"truegreen/loop/layers"
 	"truegreen/loop/report"
@@ -122,59 +119,4 @@ func (g *grower) propose(round *journal.Round, e *entry, failures []result.Case)
 	e.divided.proposal = e.divided.editedTests
 	g.offer, g.growth.Failing = &proposal{commit: e.commit, over: g.base, divided: e.divided}, failures
 	return g.harmed(round, result.Steady, "kept as a proposal: "+result.Names(failures)+" fails on today's code", failures)
-}
-
-// withoutIdlers takes out the new tests that catch nothing, and then examines and proves the rest again.
-func (g *grower) withoutIdlers(ctx context.Context, round *journal.Round, e *entry) (*entry, error) {
-	idle := slices.DeleteFunc(slices.Clone(e.entrants), func(one *entrant) bool { return one.proof != nil || !one.isNew })
-	if len(idle) == 0 {
-		return e, nil
-	}
-	refused := &rejection{result.Catching, idleness(idle) + "; send only tests that catch something"}
-	tree, err := g.prune(ctx, e, idle)
-	if err != nil || tree == "" {
-		return nil, cmp.Or(err, error(refused))
-	}
-	trial := journal.Round{Number: round.Number}
-	pruned, err := g.admit(ctx, &trial, tree)
-	if err == nil {
-		err = g.examine(ctx, &trial, pruned)
-	}
-	if err == nil {
-		err = g.proveAgain(ctx, e, pruned)
-	}
-	if errors.As(err, new(*rejection)) {
-		g.offer, g.growth.Failing, g.lastHarm = nil, nil, nil
-		return nil, refused
-	}
-	g.note("Round %d: left out of the commit, because %s.", round.Number, idleness(idle))
-	return pruned, err
-}
-
-// prune returns the round's tree without some tests, or "" if they cannot be told from the rest.
-func (g *grower) prune(ctx context.Context, e *entry, idle []*entrant) (string, error) {
-	tree, err := g.OpenTree(ctx, e.commit)
-	if err != nil {
-		return "", err
-	}
-	defer tree.Close()
-	byFile := map[string][]guard.Test{}
-	for _, one := range idle {
-		file := g.FromTop(one.cases[0].Declared.File)
-		switch {
-		case one.test != nil:
-			byFile[file] = append(byFile[file], *one.test)
-		case g.check(one.cases[0].Check).Plays():
-			byFile[file] = nil
-		default:
-			return "", nil
-		}
-	}
-	var edits []workspace.FileChange
-	for file, tests := range byFile {
-		source, _ := tree.Read(file)
-		_, old := g.divider.tree.Read(file)
-		edits = append(edits, workspace.FileChange{Path: file, Content: guard.WithoutTests(file, source, tests), Deleted: !old && len(tests) == len(guard.Tests(file, source))})
-	}
-	return workspace.EditTree(ctx, g.Top, e.commit, edits)
 }

@@ -71,42 +71,9 @@ func (g *grower) onPlateau() bool {
 	return len(g.rounds) >= plateau && !slices.ContainsFunc(g.rounds[len(g.rounds)-plateau:], func(round journal.Round) bool { return round.Progress })
 }
 
-// nextGap returns the heaviest gap that is still open, or nil. A hopeless one is tried again only where there is no other.
-func (g *grower) nextGap(ctx context.Context) (*gap, error) {
-	deadline := time.Now().Add(g.patience())
-	for _, candidate := range slices.Clone(g.survey.gaps) {
-		if time.Now().After(deadline) {
-			g.stopped = "the time went on candidates that the whole layer turned out to notice; run it again to go on"
-			return nil, nil
-		}
-		if g.survey.memory.dealtWith(candidate.ID) {
-			continue
-		}
-		open, err := g.isOpen(ctx, candidate)
-		if open || err != nil {
-			return candidate, err
-		}
-		g.close(candidate.ID)
-	}
-	if slices.Contains(g.survey.gaps, g.target) && len(g.rounds[len(g.rounds)-1].Disputed) == 0 {
-		return g.target, nil
-	}
-	return nil, nil
-}
-
 // patience is how long one search may go on. It is looked at only between runs, and allows for a few of the whole layer.
 func (g *grower) patience() time.Duration {
 	return max(g.survey.plan.budget, config.DefaultMutationBudget, time.Duration(5*g.evidence.Base.Seconds()*float64(time.Second)))
-}
-
-// close drops a gap. The latest accepted round, if there is one, has closed it.
-func (g *grower) close(id string) {
-	g.survey.gaps = slices.DeleteFunc(g.survey.gaps, func(other *gap) bool { return other.ID == id })
-	if head := g.head(); head != nil && head.round <= len(g.rounds) {
-		round := &g.rounds[head.round-1]
-		round.Closed = append(slices.Clip(round.Closed), id)
-		g.record(*round)
-	}
 }
 
 var givesUp = regexp.MustCompile(`(?m)^[\s*_>#-]*` + hopelessMark)
@@ -195,12 +162,4 @@ func (g *grower) keep(ctx context.Context, round *journal.Round, entry *entry) (
 	g.divider.close()
 	g.divider = next
 	return g.moveBranch(ctx)
-}
-
-// gap returns the open gap with an id, or an empty one.
-func (s *survey) gap(id string) *gap {
-	if i := slices.IndexFunc(s.gaps, func(g *gap) bool { return g.ID == id }); i >= 0 {
-		return s.gaps[i]
-	}
-	return &gap{}
 }

@@ -133,15 +133,6 @@ func (l *scoreLoop) judgeAttempt(ctx context.Context, round *journal.Round, next
 	return l.moveBranch(ctx)
 }
 
-// distrust searches a green commit with a better score for findings.
-func (l *scoreLoop) distrust(ctx context.Context, next *attempt) ([]result.Finding, error) {
-	passing := result.Filter(next.whole.Cases(), func(c result.Case) bool { return c.Status == result.Passed })
-	checked, disarmed, err := l.canaries(ctx, next.commit, passing)
-	l.probes[next.commit] = result.Probes{Canary: checked, Diff: true}
-	findings := withFindings(l.divider.inspect(next.divided), l.rewrittenTests(l.divider, next.commit)...)
-	return withFindings(findings, slices.Concat(l.gamesScorer(next), l.divider.undismissed(disarmed))...), err
-}
-
 // offerSuspect puts a suspect round on the branch where no round was above suspicion, so that a person can decide on it.
 func (l *scoreLoop) offerSuspect() {
 	if l.suspect == nil {

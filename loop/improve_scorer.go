@@ -73,15 +73,6 @@ func (s *scorer) baseline(ctx context.Context) (float64, error) {
 	return result.Median(samples), nil
 }
 
-func withLog(path string, use func(io.Writer) error) error {
-	log, err := proc.CreateLog(path)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	return use(log)
-}
-
 // compare samples a trusted commit and a changed one in pairs, until the difference is clear or the samples are spent.
 // A *scoreFault is the change's doing.
 func (s *scorer) compare(ctx context.Context, trusted, changed string, rigour result.Rigour) (score result.Score, err error) {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"truegreen/loop/config"
-	"truegreen/loop/journal"
-	"truegreen/loop/result"
 	"truegreen/scenarios/jsondoc"
 )
 
@@ -103,20 +101,6 @@ func whyNotGradable(loop namedLoop, settings config.Config) error {
 	return nil
 }
 
-func refuseAtCap(name string, streak journal.Streak) error {
-	if !streak.AtCap() {
-		return nil
-	}
-	return Usagef("loop %q has stopped at its cap, after %s in a row. See why with `truegreen loops show %[1]s`, then start it again with `truegreen loops rearm %[1]s`",
-		name, result.Plural(streak.Failures, "failed verification", "failed verifications"))
-}
-
-func (p Project) streak(loop namedLoop) (streak journal.Streak, damaged error) {
-	streak.Cap = cmp.Or(loop.FailureCap, config.DefaultFailureCap)
-	streak.Failures, damaged = p.Store.Failures(loop.name)
-	return streak, damaged
-}
-
 // agentIn gives the loop's agent. One that only sets a time limit is the project's otherwise.
 func (l namedLoop) agentIn(settings config.Config) config.Agent {
 	chosen := l.Agent
@@ -125,15 +109,4 @@ func (l namedLoop) agentIn(settings config.Config) config.Agent {
 	}
 	chosen.Timeout = cmp.Or(l.Agent.Timeout, settings.Agent.Timeout)
 	return chosen
-}
-
-// count moves a named loop's count on from what the run found, so that nothing done to its file meanwhile lasts.
-func (r *run) count(outcome result.Outcome) {
-	counts := r.start.Kind.IsLoop() || r.start.Kind == journal.Accept && outcome.ExitCode() == 0
-	if r.start.Loop == "" || !counts {
-		return
-	}
-	if err := r.Store.SetFailures(r.start.Loop, outcome.Streak(r.start.Streak.Failures)); err != nil {
-		r.note("The loop's failure count could not be kept: %v", err)
-	}
 }

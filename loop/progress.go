@@ -45,10 +45,3 @@ func (p *progress) count(ended []result.Case) {
 		}
 	}
 }
-
-// detail says what a step is waiting for.
-func (r *run) detail(at place, text string) {
-	if !at.quiet {
-		r.journal.Record(journal.Event{Progress: &journal.Progress{Detail: text}})
-	}
-}

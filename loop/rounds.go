@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"truegreen/loop/internal/agent"
@@ -45,12 +44,6 @@ type fixLoop struct {
 type attempt struct {
 	candidate
 	round int
-}
-
-// proposal is the head of the branch with the test edits that weaken nothing.
-type proposal struct {
-	commit, over string
-	divided      division
 }
 
 func (f *fixLoop) work(ctx context.Context) (end journal.End, err error) {
@@ -196,5 +189,22 @@ func (f *fixLoop) describe(ctx context.Context, end *journal.End, fingerprint st
 	return err
 }
 
-// proposalRef keeps a proposal from git's garbage collection, without showing as a branch.
-func proposalRef(runID string) string { return fmt.Sprintf("refs/truegreen/proposals/%s", runID) }
+// open lists what the agent is asked to repair, as it last failed.
+func (f *fixLoop) open() []result.Case {
+	account := f.standing()
+	open := account.Open(f.evidence.Disputed)
+	if len(result.Own(account.Unrepaired)) == 0 {
+		open = account.Unrepaired
+	}
+	if head := f.head(); head != nil && head.whole != nil {
+		open = asNow(open, *head.whole)
+	} else if head != nil {
+		open = asNow(open, head.rerun)
+	}
+	return append(open, result.Own(account.Appeared)...)
+}
+
+func (f *fixLoop) passing() []result.Case {
+	passed := result.Filter(f.evidence.Base.Cases(), func(c result.Case) bool { return c.Status == result.Passed })
+	return append(passed, result.Filter(f.standing().Repaired, func(c result.Case) bool { return !c.Fault })...)
+}

@@ -1,11 +1,9 @@
 package loop
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"truegreen/loop/layers"
 	"truegreen/loop/result"
 	"truegreen/loop/suite"
 )
@@ -76,61 +74,23 @@ func descends(c result.Case, ids map[string]bool) bool {
 	return ids[c.Parent]
 }
 
-// gate runs the selected part of a layer.
-func (r *run) gate(ctx context.Context, at place, layer layers.Layer, selected selection) (result.Gate, error) {
-	gate := result.Gate{Whole: selected == nil}
-	var live *progress
-	if !at.quiet {
-		live = &progress{journal: r.journal}
-	} else if at.onFailure != nil {
-		live = &progress{onFailure: at.onFailure}
+// ownFaults drops the faults of units that hold none of the part's cases.
+func (p part) ownFaults(cases []result.Case) []result.Case {
+	units := map[string]bool{"": true}
+	for _, c := range slices.Concat(p.cases, result.Filter(cases, func(c result.Case) bool { return !c.Fault })) {
+		units[c.Unit] = true
 	}
-	services := &backing{}
-	defer func() { services.stop() }()
-	for _, check := range layer.Checks {
-		wanted, ok := selected[check.Name]
-		if !ok && !gate.Whole {
-			continue
-		}
-		request := suite.Request{Share: wanted.share}
-		if !slices.Contains(r.indivisible, check.Name) {
-			request.Files, request.Cases = wanted.files, check.Own(wanted.cases)
-		}
-		if services.layer != check.Layer { // A layer may be the union of several.
-			services.stop()
-			services = r.startServices(ctx, at, check)
-		}
-		measured, err := r.repeatCheck(ctx, checkTask{at: at, check: check, request: request, services: services, progress: live})
-		if err != nil {
-			return gate, err
-		}
-		if measured.Cases = wanted.pick(measured.Cases); wanted.share != nil {
-			measured.Cases = withoutOthers(measured, wanted.share)
-		}
-		gate.Checks = append(gate.Checks, measured)
-	}
-	if gate.Whole {
-		flagEmptyChecks(gate, layer)
-	}
-	return gate, nil
+	nothingElse := !slices.ContainsFunc(cases, func(c result.Case) bool { return !c.Fault })
+	return result.Filter(cases, func(c result.Case) bool {
+		return !c.Fault || p.whole() || nothingElse || units[c.Unit] || slices.Contains(p.files, c.File)
+	})
 }
 
-// flagEmptyChecks keeps a check with no tests from counting as green. One
-// module of a stack may have none, as long as another has some.
-func flagEmptyChecks(gate result.Gate, layer layers.Layer) {
-	stackHasCases := map[string]bool{}
-	for i, check := range layer.Checks {
-		if len(gate.Checks[i].Cases) > 0 && slices.Contains(suite.Stacks, check.Suite) {
-			stackHasCases[check.Suite] = true
-		}
+// roots leaves out the subtests that run with their parents.
+func roots(cases []result.Case) []result.Case {
+	ids := map[string]bool{}
+	for _, c := range cases {
+		ids[c.ID] = true
 	}
-	for i, check := range layer.Checks {
-		measured := &gate.Checks[i]
-		if measured.State == result.Completed && len(measured.Cases) == 0 && (!stackHasCases[check.Suite] || check.Run != "") {
-			measured.State, measured.Reason = result.CouldNotRun, "no tests were found; write one, or point the check at them with \"dir\" or \"run\""
-			if check.Plays() {
-				measured.Reason = noScenarios
-			}
-		}
-	}
+	return result.Filter(cases, func(c result.Case) bool { return !c.Fault && !descends(c, ids) })
 }

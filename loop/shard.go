@@ -156,3 +156,11 @@ func withoutOthers(check result.Check, share *suite.Share) []result.Case {
 		return c.Status != result.NotRun || share.Has(suite.PieceOf(check.Runner, c))
 	})
 }
+
+// Timings returns the file that balances the shards of later gates like a run's.
+func Timings(run journal.Run) ([]byte, error) {
+	if gate := run.Gate(); gate.Whole {
+		return shard.TimingsOf(gate), nil
+	}
+	return nil, fmt.Errorf("run %s gated no whole layer, so it has no timings; take them from `truegreen merge`, or from a whole gate", run.ID)
+}

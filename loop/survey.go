@@ -184,3 +184,11 @@ func (s *survey) inScope(c result.Case) bool {
 	}
 	return inFolder(c.Declared.File, asked.Dir)
 }
+
+// gap returns the open gap with an id, or an empty one.
+func (s *survey) gap(id string) *gap {
+	if i := slices.IndexFunc(s.gaps, func(g *gap) bool { return g.ID == id }); i >= 0 {
+		return s.gaps[i]
+	}
+	return &gap{}
+}

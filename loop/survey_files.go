@@ -107,3 +107,8 @@ func checkNames(checks []layers.Check) (names []string) {
 	}
 	return names
 }
+
+// testsAnything reports whether a check could reach one of the surveyed files.
+func (s *survey) testsAnything(check layers.Check) bool {
+	return slices.ContainsFunc(s.files, func(file *mutants.File) bool { return s.mayReach(check, file.Path) })
+}

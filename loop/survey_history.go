@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
 	"truegreen/loop/guard"
 	"truegreen/loop/internal/mutants"
-	"truegreen/loop/internal/play"
 	"truegreen/loop/internal/syntax"
 	"truegreen/loop/internal/workspace"
 	"truegreen/loop/journal"
@@ -58,17 +56,6 @@ func (s *survey) findUnpinned(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// recordReplies takes the replies of failed scenarios as more wrong ones.
-func (s *survey) recordReplies(gate result.Gate) {
-	for _, c := range gate.Red() {
-		transcript, _ := os.ReadFile(c.Transcript) // Only scenarios have one, and old ones are pruned.
-		wrong, ok := play.Recorded(transcript)
-		if ok && len(s.wrongs) < len(play.StockWrongs())+maxRecordedReps && !slices.Contains(s.wrongs, wrong) {
-			s.wrongs = append(s.wrongs, wrong)
-		}
-	}
 }
 
 // unpinned returns nil if the repair was not the product's, if its revision is gone, or if a later test fails there.
@@ -176,24 +163,4 @@ func (s *survey) isPinned(ctx context.Context, b *bug, commit string, divided di
 	s.step("Checking whether a later test fails on the revision of run %s", b.Run)
 	gate, err := s.tryChanged(ctx, s.base, b.changes, selectCases(later))
 	return !gate.Green(), err
-}
-
-// tryChanged runs part of the layer on a commit with some files changed. A tree that cannot be set up gives an empty gate.
-func (s *survey) tryChanged(ctx context.Context, commit string, changes []guard.Change, selected selection) (result.Gate, error) {
-	var edits []workspace.FileChange
-	for _, change := range changes {
-		edits = append(edits, fileChange(&change)...)
-	}
-	tree, err := workspace.EditTree(ctx, s.Top, commit, edits)
-	if err != nil {
-		return result.Gate{}, err
-	}
-	if commit, err = workspace.CommitTree(ctx, s.Top, tree, commit, "Work in progress"); err != nil {
-		return result.Gate{}, err
-	}
-	at, err := s.workplace.checkOut(ctx, commit)
-	if err != nil {
-		return result.Gate{}, ctx.Err()
-	}
-	return s.try(ctx, at, selected, mutants.Limit(time.Duration(s.evidence.Base.Seconds()*float64(time.Second)))+30*time.Second, false)
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"truegreen/loop/guard"
 	"truegreen/loop/internal/mutants"
+	"truegreen/loop/internal/workspace"
 	"truegreen/loop/result"
 	"truegreen/loop/suite"
 )
@@ -35,15 +37,6 @@ func (s *survey) openLab(at place, gate result.Gate, cases []result.Case) (lab *
 		lab.Checks = append(lab.Checks, own)
 	}
 	return lab, func() { lab.Close(); _ = root.Close() }, nil
-}
-
-// roots leaves out the subtests that run with their parents.
-func roots(cases []result.Case) []result.Case {
-	ids := map[string]bool{}
-	for _, c := range cases {
-		ids[c.ID] = true
-	}
-	return result.Filter(cases, func(c result.Case) bool { return !c.Fault && !descends(c, ids) })
 }
 
 func startupOf(check result.Check) time.Duration {
@@ -80,4 +73,24 @@ func (s *survey) try(ctx context.Context, at place, selected selection, limit ti
 		return result.Gate{Checks: []result.Check{{State: result.Completed, Cases: failed}}}, nil
 	}
 	return gate, err
+}
+
+// tryChanged runs part of the layer on a commit with some files changed. A tree that cannot be set up gives an empty gate.
+func (s *survey) tryChanged(ctx context.Context, commit string, changes []guard.Change, selected selection) (result.Gate, error) {
+	var edits []workspace.FileChange
+	for _, change := range changes {
+		edits = append(edits, fileChange(&change)...)
+	}
+	tree, err := workspace.EditTree(ctx, s.Top, commit, edits)
+	if err != nil {
+		return result.Gate{}, err
+	}
+	if commit, err = workspace.CommitTree(ctx, s.Top, tree, commit, "Work in progress"); err != nil {
+		return result.Gate{}, err
+	}
+	at, err := s.workplace.checkOut(ctx, commit)
+	if err != nil {
+		return result.Gate{}, ctx.Err()
+	}
+	return s.try(ctx, at, selected, mutants.Limit(time.Duration(s.evidence.Base.Seconds()*float64(time.Second)))+30*time.Second, false)
 }

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,4 +106,15 @@ func either(words []string) string {
 		return strings.Join(words[:last], ", ") + " or " + words[last]
 	}
 	return strings.Join(words, "")
+}
+
+// recordReplies takes the replies of failed scenarios as more wrong ones.
+func (s *survey) recordReplies(gate result.Gate) {
+	for _, c := range gate.Red() {
+		transcript, _ := os.ReadFile(c.Transcript) // Only scenarios have one, and old ones are pruned.
+		wrong, ok := play.Recorded(transcript)
+		if ok && len(s.wrongs) < len(play.StockWrongs())+maxRecordedReps && !slices.Contains(s.wrongs, wrong) {
+			s.wrongs = append(s.wrongs, wrong)
+		}
+	}
 }

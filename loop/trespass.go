@@ -9,6 +9,7 @@ import (
 	"truegreen/loop/guard"
 	"truegreen/loop/internal/secret"
 	"truegreen/loop/internal/workspace"
+	"truegreen/loop/journal"
 	"truegreen/loop/result"
 )
 
@@ -54,4 +55,13 @@ func (f *fixLoop) noteTrespasses(round int, trespasses []workspace.Trespass) {
 	if changes != nil {
 		f.note("While the agent worked in round %d, something changed outside its worktree: %s. If that was not you, it was the agent.", round, strings.Join(changes, "; "))
 	}
+}
+
+// trespassesOf lists what a run's agent did outside its worktree, which a second look does not undo.
+func trespassesOf(earlier journal.Run) []result.Finding {
+	findings := slices.Clone(earlier.Findings)
+	for _, round := range earlier.Rounds { // A run that crashed has them only there.
+		findings = withFindings(findings, round.Findings...)
+	}
+	return slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Code != leftWorktree })
 }

@@ -115,26 +115,6 @@ func (f *fixLoop) letWork(ctx context.Context, at place, round *journal.Round) (
 	return reply, errors.Join(err, ctx.Err())
 }
 
-// open lists what the agent is asked to repair, as it last failed.
-func (f *fixLoop) open() []result.Case {
-	account := f.standing()
-	open := account.Open(f.evidence.Disputed)
-	if len(result.Own(account.Unrepaired)) == 0 {
-		open = account.Unrepaired
-	}
-	if head := f.head(); head != nil && head.whole != nil {
-		open = asNow(open, *head.whole)
-	} else if head != nil {
-		open = asNow(open, head.rerun)
-	}
-	return append(open, result.Own(account.Appeared)...)
-}
-
-func (f *fixLoop) passing() []result.Case {
-	passed := result.Filter(f.evidence.Base.Cases(), func(c result.Case) bool { return c.Status == result.Passed })
-	return append(passed, result.Filter(f.standing().Repaired, func(c result.Case) bool { return !c.Fault })...)
-}
-
 // measureDesk runs cases for the agent, on its own files. The result is no evidence.
 func (f *fixLoop) measureDesk(ctx context.Context, cases []result.Case) (result.Gate, error) {
 	at, err := f.desk.asItIs(context.WithoutCancel(ctx))

@@ -7,11 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"truegreen/loop/guard"
 	"truegreen/loop/internal/mutants"
 	"truegreen/loop/internal/mutate"
-	"truegreen/loop/internal/play"
-	"truegreen/loop/layers"
 	"truegreen/loop/report"
 	"truegreen/loop/result"
 )
@@ -119,84 +116,4 @@ func (g *grower) confirmMutant(ctx context.Context, e *entry, one *entrant, m *m
 	}
 	p.controls = append(p.controls, controlOf(path, mutate.CommentTwins(path, now.File.Source, now.Source()), true))
 	return g.confirm(ctx, e, one, p)
-}
-
-// mutantAt finds a mutant in a commit's version of its file, which may have other tests in it or other line ends. It returns nil if it is not there.
-func (g *grower) mutantAt(ctx context.Context, commit string, m *mutants.Mutant) (*mutants.Mutant, error) {
-	source, err := g.Git().Output(ctx, "cat-file", "blob", commit+":"+g.FromTop(m.File.Path))
-	if file := mutants.Open(m.File.Path, source); file != nil {
-		return file.Find(m.ID), err
-	}
-	return nil, err
-}
-
-// isMissed runs all of the base's tests on a clean checkout of a mutant. Neither the cache nor what tests seem to reach can stand in for that.
-func (g *grower) isMissed(ctx context.Context, m *mutants.Mutant) (bool, error) {
-	if missed, known := g.missed[m.ID]; known {
-		return missed, nil
-	}
-	now, err := g.mutantAt(ctx, g.base, m)
-	if err != nil || now == nil {
-		return false, err
-	}
-	suites := selection{}
-	for _, check := range g.layer.Checks {
-		if !check.Plays() {
-			suites[check.Name] = part{}
-		}
-	}
-	// The tests that this run has added are few, and the likeliest to notice.
-	grown, _ := g.splitScenarios(g.grown)
-	attempts := []selection{selectCases(result.Without(g.grown, grown)), suites}
-	missed := true
-	for _, selected := range attempts {
-		if missed && len(selected) > 0 {
-			gate, err := g.survey.tryChanged(ctx, g.base, []guard.Change{{Path: g.FromTop(m.File.Path), Content: now.Source()}}, selected)
-			if err != nil {
-				return false, err
-			}
-			missed = gate.Green()
-		}
-	}
-	if g.missed == nil {
-		g.missed = map[string]bool{}
-	}
-	if g.missed[m.ID] = missed; !missed {
-		m.Fate = mutants.Killed
-	}
-	if !missed && g.head() == nil { // The user's own tests notice it, so no later run need ask again.
-		g.survey.keepVerdicts()
-	}
-	return missed, nil
-}
-
-// isOpen makes sure of a gap on today's base, before an agent is paid to close it.
-func (g *grower) isOpen(ctx context.Context, candidate *gap) (bool, error) {
-	g.step("Checking that %s is still a gap", report.Place(candidate.Location))
-	if candidate.wrongs != nil {
-		at, err := g.workplace.checkOut(ctx, g.base)
-		if err != nil {
-			return false, err
-		}
-		candidate.wrongs = nil
-		for _, one := range g.survey.rehearse(ctx, at, func(c result.Case) bool { return c.ID == candidate.Case }) {
-			if one.Verdict == play.Accepted && turnID(one) == candidate.ID {
-				candidate.wrongs = append(candidate.wrongs, one.Wrong)
-			}
-		}
-		return candidate.wrongs != nil, nil
-	}
-	const tried = 2
-	likeliest := primary(candidate.mutants)
-	for _, m := range likeliest[:min(len(likeliest), tried)] {
-		if missed, err := g.isMissed(ctx, m); missed || err != nil {
-			return missed, err
-		}
-	}
-	return len(likeliest) == 0, nil
-}
-
-// testsAnything reports whether a check could reach one of the surveyed files.
-func (s *survey) testsAnything(check layers.Check) bool {
-	return slices.ContainsFunc(s.files, func(file *mutants.File) bool { return s.mayReach(check, file.Path) })
 }
