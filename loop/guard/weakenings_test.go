@@ -107,6 +107,20 @@ func TestDamagedFiles(t *testing.T) {
 	}
 }
 
+// A file that is cut short may parse to an error with no module around it.
+func TestFilesCutShort(t *testing.T) {
+	for path, cut := range map[string][2]string{
+		"tests/fee.rs": {"fn fee(n: u32) -> u32 { n }\nmod tests {\n    #[test]\n    fn share() {\n        let got = fee(600)", ";\n    }\n}\n"},
+		"sum.test.ts":  {"const sum = (a: number) => a\nif (on) {\n  it('adds', () => { expect(sum(1)).toBe(3)", " })\n}\n"},
+		"exit.test.js": {"describe('a', () => {\n  it('b', () => {\n    if (skip) return;\n    expect(b(1)).toBe(2)", " })\n})\n"},
+	} {
+		whole := []byte(cut[0] + cut[1])
+		for end := range len(cut[0]) + 1 {
+			checkAnyEdit(t, path, whole, whole[:end])
+		}
+	}
+}
+
 func FuzzEdit(f *testing.F) {
 	files := samples(f, "*")
 	for i, file := range files {

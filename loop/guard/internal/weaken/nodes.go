@@ -132,9 +132,9 @@ func contains(outer, inner *node) bool {
 
 func oneOf(word string, words ...string) bool { return slices.Contains(words, word) }
 
-// statementOf returns the whole statement that holds n.
+// statementOf returns the whole statement that holds n. In a file that is cut short, the root may be no block.
 func statementOf(n *node) *node {
-	for n.Parent != nil && !n.Parent.Is(blockKinds...) {
+	for n.Parent != nil && n.Parent.Parent != nil && !n.Parent.Is(blockKinds...) {
 		n = n.Parent
 	}
 	return n

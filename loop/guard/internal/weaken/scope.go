@@ -255,7 +255,7 @@ func (s *suite) localFunction(links []link) *node {
 	last := links[len(links)-1]
 	var best *node
 	for _, function := range s.functions[last.name] {
-		scope := function.Ancestor(blockKinds...)
+		scope := first(function.Ancestor(blockKinds...), s.root) // A file that is cut short may have no block at its top.
 		method := scope.Parent.Is("class_definition", "impl_item") || function.Is("method_definition") || function.Child("receiver") != nil
 		if method != own && s.language != syntax.Java || !contains(scope, last.node) && (!own || best != nil) {
 			continue
