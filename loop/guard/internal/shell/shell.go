@@ -14,6 +14,9 @@ import (
 // maxBytes is the size of the largest script that is read.
 const maxBytes = 256 << 10
 
+// maxBrackets bounds how deep a script can nest, since the parser recurses.
+const maxBrackets = 20000
+
 // maxValue bounds what variables expand to, which can double at each step.
 const maxValue = 4096
 
@@ -33,7 +36,7 @@ type Call struct {
 
 // Calls lists the commands of a script in order, and reports whether it could be parsed.
 func Calls(script string) ([]Call, bool) {
-	if len(script) > maxBytes || strings.Count(script, "(")+strings.Count(script, "{") > 20000 {
+	if len(script) > maxBytes || strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets {
 		return nil, false
 	}
 	if rest, marked := strings.CutPrefix(script, "\ufeff"); marked {
@@ -43,8 +46,11 @@ func Calls(script string) ([]Call, bool) {
 	if err != nil {
 		return nil, false
 	}
-	first, _, _ := strings.Cut(strings.TrimLeft(script, " "), "\n")
-	r := &reader{script: script, variables: map[string]string{}, strict: strings.HasPrefix(first, "#!") && strings.Contains(first, " -e"), keepsStatus: strings.Contains(script, "$?") || strings.Contains(script, "PIPESTATUS")}
+	r := &reader{script: script, variables: map[string]string{}}
+	r.keepsStatus = strings.Contains(script, "$?") || strings.Contains(script, "PIPESTATUS")
+	if first, _, _ := strings.Cut(strings.TrimLeft(script, " "), "\n"); strings.HasPrefix(first, "#!") {
+		r.setOptions(strings.Fields(first))
+	}
 	r.statements(file.Stmts, false)
 	return r.calls, true
 }
@@ -112,12 +118,33 @@ func (r *reader) call(command *syntax.CallExpr, ignored bool) {
 		call.Words = append(call.Words, r.word(arg.Parts))
 	}
 	if len(call.Words) > 1 && call.Words[0] == "set" {
-		if strings.Contains(call.Words[1], "e") || slices.Contains(call.Words, "errexit") {
-			r.strict = call.Words[1][0] == '-'
-		}
-		r.pipefail = r.pipefail || slices.Contains(call.Words, "pipefail")
+		r.setOptions(call.Words[1:])
 	}
 	r.calls = append(r.calls, call)
+}
+
+var shortOptions = lazyregexp.New(`^[-+][a-zA-Z]+$`)
+
+// setOptions follows the arguments of `set`, or those of the shell itself.
+func (r *reader) setOptions(args []string) {
+	for i, arg := range args {
+		if arg == "--" {
+			return
+		}
+		if !shortOptions.MatchString(arg) {
+			continue
+		}
+		on, named := arg[0] == '-', ""
+		if strings.Contains(arg, "o") && i+1 < len(args) {
+			named = args[i+1]
+		}
+		if strings.Contains(arg, "e") || named == "errexit" {
+			r.strict = on
+		}
+		if named == "pipefail" {
+			r.pipefail = on
+		}
+	}
 }
 
 func (r *reader) word(parts []syntax.WordPart) string {
