@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	jsImport     = lazyregexp.New(`(?:\bfrom|\bimport|\brequire(?:\.resolve|Actual)?)\s*\(?\s*["']([^"'\n]+)["']`)
-	pythonImport = lazyregexp.New(`^(?:from\s+([.\w]+)\s+)?import\s+(\([^)]*|[^\n#;]*)`)
-	javaImport   = lazyregexp.New(`^import\s+(?:static\s+)?([\w.]+)`)
+	jsImport      = lazyregexp.New(`(?:\bfrom|\bimport|\brequire(?:\.resolve|Actual)?)\s*\(?\s*["']([^"'\n]+)["']`)
+	pythonImport  = lazyregexp.New(`^(?:from\s+([.\w]+)\s+)?import\s+(\((?:#.*|[^)#])*|[^\n#;]*)`)
+	pythonComment = lazyregexp.New(`#.*`)
+	javaImport    = lazyregexp.New(`^import\s+(?:static\s+)?([\w.]+)`)
 )
 
 // Of lists a file's imports as they are written. Python's `from a import b` gives both a and a.b.
@@ -69,7 +70,8 @@ func pythonImports(match [][]byte) []string {
 			prefix += "."
 		}
 	}
-	for item := range strings.SplitSeq(strings.TrimPrefix(string(match[2]), "("), ",") {
+	items := pythonComment.ReplaceAllString(strings.TrimPrefix(string(match[2]), "("), "")
+	for item := range strings.SplitSeq(items, ",") {
 		if words := strings.Fields(item); len(words) > 0 {
 			found = append(found, prefix+words[0])
 		}
