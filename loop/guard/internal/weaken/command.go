@@ -58,7 +58,7 @@ func scriptCalls(file string, source []byte, targets []string) ([]shell.Call, bo
 	return all, true
 }
 
-// loss is a command that checks less. New is empty if the command is gone.
+// loss is a command that checks less. Now is empty if the command is gone.
 type loss struct {
 	old, now      shell.Call
 	code, message string
@@ -99,51 +99,71 @@ func runner(call shell.Call) (string, []string) {
 	return "", nil
 }
 
+// compareCalls lists the commands that check less in the new version of a script.
 func compareCalls(olds, news []shell.Call) []loss {
-	var losses []loss
-	oldEnvironment, newEnvironment := environment(olds), environment(news)
-	had, kept := map[string]bool{}, map[string]bool{}
+	s := scriptChange{oldEnvironment: environment(olds), newEnvironment: environment(news), had: map[string]bool{}}
 	for _, old := range olds {
 		name, _ := runner(old)
-		had[name] = true
+		s.had[name] = true
 	}
+	kept := map[string]bool{}
 	for _, now := range news {
-		kept[callKey(now, newEnvironment)] = true
+		kept[callKey(now, s.newEnvironment)] = true
+		if name, _ := runner(now); name != "" && len(s.candidates) < maxLookAlikes {
+			s.candidates = append(s.candidates, now)
+		}
 	}
-	news = slices.DeleteFunc(slices.Clone(news), func(now shell.Call) bool { name, _ := runner(now); return name == "" })
-	news = news[:min(len(news), maxLookAlikes)]
+	var losses []loss
 	for _, old := range olds {
-		name, args := runner(old)
-		if name == "" || old.Unreached || kept[callKey(old, oldEnvironment)] || len(losses) == maxReported {
+		if name, _ := runner(old); name == "" || old.Unreached || kept[callKey(old, s.oldEnvironment)] || len(losses) == maxReported {
 			continue
 		}
-		worst := &loss{old: old, code: Narrowed, message: "The command that ran " + name + " is removed, so those checks no longer run."}
-		if strings.Contains(name, " ") {
-			worst.message = "A comparison that the script made is changed or removed, so it no longer demands what it did."
-		}
-		for _, now := range news {
-			newName, newArgs := runner(now)
-			if newName != name && (had[newName] || oneOf(name, "diff", "cmp") || strings.Contains(name, " ")) {
-				continue
-			}
-			if newName != name {
-				args = newArgs // Another runner's arguments cannot be compared.
-			}
-			code, message := compareArguments(slices.Concat(oldEnvironment, args), slices.Concat(newEnvironment, newArgs), !oneOf(name, "mvn", "gradle"))
-			if now.Unreached {
-				code, message = Narrowed, "The script now exits before it runs "+name+", so those checks no longer run."
-			} else if now.Ignored && !old.Ignored {
-				code, message = FailuresIgnored, "The exit code of "+name+" is now ignored, so its failures no longer fail the check."
-			}
-			if worst = (&loss{old, now, code, message}); code == "" {
-				break
-			}
-		}
-		if worst.code != "" {
-			losses = append(losses, *worst)
+		if l := s.lossOf(old); l.code != "" {
+			losses = append(losses, l)
 		}
 	}
 	return losses
+}
+
+// scriptChange is what each old command of a script is judged against.
+type scriptChange struct {
+	oldEnvironment, newEnvironment []string
+	// had holds the runners of the old version, and candidates the new commands that have one.
+	had        map[string]bool
+	candidates []shell.Call
+}
+
+// lossOf has no code if some new command checks all that old did.
+func (s scriptChange) lossOf(old shell.Call) loss {
+	name, args := runner(old)
+	isCondition := strings.Contains(name, " ") // A test or a grep is named by all its words.
+	found := loss{old: old, code: Narrowed, message: "The command that ran " + name + " is removed, so those checks no longer run."}
+	if isCondition {
+		found.message = "A comparison that the script made is changed or removed, so it no longer demands what it did."
+	}
+	for _, now := range s.candidates {
+		newName, newArgs := runner(now)
+		oldArgs := args
+		if newName != name {
+			if s.had[newName] || isCondition || oneOf(name, "diff", "cmp") {
+				continue
+			}
+			oldArgs = newArgs // Another runner's arguments cannot be compared.
+		}
+		found = loss{old: old, now: now}
+		switch {
+		case now.Unreached:
+			found.code, found.message = Narrowed, "The script now exits before it runs "+name+", so those checks no longer run."
+		case now.Ignored && !old.Ignored:
+			found.code, found.message = FailuresIgnored, "The exit code of "+name+" is now ignored, so its failures no longer fail the check."
+		default:
+			found.code, found.message = compareArguments(slices.Concat(s.oldEnvironment, oldArgs), slices.Concat(s.newEnvironment, newArgs), !oneOf(name, "mvn", "gradle"))
+		}
+		if found.code == "" {
+			break
+		}
+	}
+	return found
 }
 
 func callKey(call shell.Call, environment []string) string {

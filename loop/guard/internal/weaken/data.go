@@ -25,11 +25,14 @@ var (
 // test accept something else, except to add cases to a list of them.
 func Data(file File) []Weakening {
 	old, now := plainText(file.Old), plainText(file.New)
-	if file.Old == nil || prose.MatchString(path.Base(file.Path)) || file.New != nil && (bytes.Equal(old, now) || keepsData(file.Path, old, now)) {
+	if file.Old == nil || isProse(path.Base(file.Path)) || file.New != nil && (bytes.Equal(old, now) || keepsData(file.Path, old, now)) {
 		return nil
 	}
 	return dataChanged(file, "Test data", snapshotChange(file))
 }
+
+// isProse tells the README of a folder of data from a golden file such as license.golden.
+func isProse(name string) bool { return prose.MatchString(name) && !wholeOutput.MatchString(name) }
 
 // dataChanged reports the first change at or after an offset in the old content.
 func dataChanged(file File, what string, from int) []Weakening {
