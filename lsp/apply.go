@@ -58,19 +58,10 @@ func (c *invocation) apply() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p.adopt(run)
+	p.adopt(run, edits)
 	c.touch(p.Top)
 	c.tell(protocol.MessageTypeInfo, message)
 	return run.ID, nil
-}
-
-// adopt returns when the board knows that a run's change has been applied.
-func (p *project) adopt(run journal.Run) {
-	p.history.Notice(run.ID)
-	_ = p.history.Wait(p.ctx)
-	p.applied.Store(&run.Change.Fingerprint)
-	p.server.publisher.job.Wake()
-	_ = p.server.publisher.job.Wait(p.ctx)
 }
 
 // buffers returns the open documents, and the content of the unsaved ones, by path from the top of the checkout.
@@ -141,9 +132,7 @@ func (c *invocation) reveal(edits []repo.Edit) {
 		return
 	}
 	var at protocol.Position
-	old, _ := text.Decode(valueOf(written[0].Old).Content)
-	content, _ := text.Decode(written[0].New.Content)
-	if changes := text.New(old).Edits(content); len(changes) > 0 {
+	if changes := text.New(contentOf(written[0].Old)).Edits(contentOf(written[0].New)); len(changes) > 0 {
 		at = changes[0].Range.Start
 	}
 	_, _ = c.client.ShowDocument(c.ctx, &protocol.ShowDocumentParams{
@@ -154,8 +143,7 @@ func (c *invocation) reveal(edits []repo.Edit) {
 // addFile adds the edits that write one file. Its document is nil unless it is open.
 func (c *invocation) addFile(all *protocol.WorkspaceEdit, edit repo.Edit, doc *document) error {
 	at := c.uriOf(filepath.Join(c.project.Top, edit.Path))
-	old, _ := text.Decode(valueOf(edit.Old).Content)
-	content, _ := text.Decode(edit.New.Content)
+	old, content := contentOf(edit.Old), contentOf(edit.New)
 	switch {
 	case c.document(at) != doc && (doc == nil || c.document(at) == nil || c.document(at).version != doc.version):
 		return fmt.Errorf("%s changed while the fix was being merged; nothing was changed, so apply it again", edit.Path)

@@ -7,6 +7,7 @@ import (
 
 	"truegreen/internal/testenv"
 	"truegreen/loop/journal"
+	"truegreen/loop/result"
 	"truegreen/lsp/lsptest"
 )
 
@@ -74,6 +75,31 @@ func TestTypingMeanwhileIsMergedAndIsNotGreen(t *testing.T) {
 	}
 	editor.Save("price.go")
 	editor.ExpectLenses("price.go", 1, "go: 1 passed (stale) | Gate file | Gate layer go | Grow tests for this file")
+}
+
+func TestUndoOfAMergedFixOffersItAgain(t *testing.T) {
+	t.Parallel()
+	dir, _ := offered(t)
+	editor := open(t, dir, "price.go")
+	editor.Type("price.go", "package shop", "package shop // mine")
+	editor.Execute("truegreen.apply")
+	editor.Expect("price_test.go")
+	editor.Type("price.go", "mine", "still mine")
+	editor.Type("price.go", ">= 50", "> 50")
+	editor.Expect("price_test.go", staleFailure, verified)
+	editor.Type("price.go", "> 50", ">= 50") // A redo.
+	editor.Expect("price_test.go")
+	editor.Type("price.go", ">= 50", ">= 60")
+	editor.Expect("price_test.go")
+
+	editor.Type("price.go", ">= 60", "> 50")
+	editor.Save("price.go")
+	terminalIn(t, dir).gate(whole(freeShipping(result.Failed)))
+	editor.AwaitDiagnostics("price_test.go", failure, verified)
+	editor.Click("price.go", 1, "Apply verified fix")
+	editor.Expect("price_test.go")
+	editor.Close("price.go") // Without saving.
+	editor.Expect("price_test.go", failure, verified)
 }
 
 func TestConflictOrRefusalChangesNothing(t *testing.T) {

@@ -25,11 +25,12 @@ type project struct {
 	ctx     context.Context
 	close   context.CancelFunc
 
-	// tracker belongs to the publisher, which stores each board.
-	tracker board.Tracker
-	board   atomic.Pointer[board.Board]
-	// applied is the fingerprint of a change that has just gone into the buffers, until the publisher takes it.
-	applied atomic.Pointer[string]
+	// tracker and applications belong to the publisher, which stores each board.
+	tracker      board.Tracker
+	applications []*application
+	board        atomic.Pointer[board.Board]
+	// applied is a change that has just gone into the buffers, until the publisher takes it.
+	applied atomic.Pointer[application]
 	index   *testIndex
 
 	mu sync.Mutex // guards the fields below

@@ -52,7 +52,7 @@ func (p *publisher) page(ctx context.Context, at uri.URI) (page, error) {
 
 func (p *publisher) run() {
 	edited, all := p.readDocuments()
-	if all = p.updateBoards() || all; all {
+	if all = p.updateBoards(edited, all) || all; all {
 		p.locator = newLocator()
 	}
 	for _, sheet := range p.sheets {
@@ -128,7 +128,7 @@ func (p *publisher) noticeWrite(old, now *sheet) {
 }
 
 // updateBoards reports whether any has changed.
-func (p *publisher) updateBoards() bool {
+func (p *publisher) updateBoards(edited map[string]bool, all bool) bool {
 	projects := p.server.allProjects()
 	changed := !slices.Equal(projects, p.projects)
 	p.projects = projects
@@ -137,9 +137,7 @@ func (p *publisher) updateBoards() bool {
 		for _, sheet := range p.sheets {
 			unsaved = unsaved || sheet.unsaved && project.contains(sheet.doc.file)
 		}
-		if applied := project.applied.Swap(nil); applied != nil {
-			project.tracker.Adopt(*applied)
-		}
+		p.followApplications(project, edited, all)
 		now := project.tracker.Update(project.history.State(), unsaved)
 		changed = project.board.Swap(now) != now || changed
 	}

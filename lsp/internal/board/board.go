@@ -14,6 +14,8 @@ type View struct {
 	Shown string
 	// Origin is the fingerprint of the tested tree that the editor's files last were. Its results come before all others.
 	Origin string
+	// Undone lists the runs whose change was applied, and has been taken out of the editor's files again.
+	Undone []string
 }
 
 // Board is what there is to show of a project. It never changes.

@@ -76,7 +76,7 @@ func (b *Board) adopted(run journal.Run) bool {
 }
 
 func (b *Board) onOffer(run journal.Run) bool {
-	if base := b.base(run); run.Settled == journal.Applied && base != "" && base == b.view.Origin {
+	if base := b.base(run); run.Settled == journal.Applied && (base != "" && base == b.view.Origin || slices.Contains(b.view.Undone, run.ID)) {
 		run.Settled = "" // The edit was undone, or never saved.
 	}
 	return run.Applicable() && !b.adopted(run)

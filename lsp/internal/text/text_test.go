@@ -89,3 +89,23 @@ func TestLinesAreFoundAfterOthersAreAddedAndRemoved(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceFindsAnEditAmongLaterTyping(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		before, after, now string
+		absent, present    bool
+	}{
+		{"a\nb\n", "a\nc\n", "\ufeffnew\r\na\r\nb", true, false},
+		{"a\nb\n", "a\nc\n", "c\n\nnew\n", false, true},
+		{"a\nb\n", "a\nc\n", "a\nd\n", false, false},
+		{"a\nb\n", "a\nc\n", "a\nb\nc\n", false, false},
+		{"a\nb\n", "b\na\n", "a\nb\n", true, false},
+		{"a\nb\n", "b\na\n", "b\na\nc\n", false, false},
+		{"", "a\n", "", true, false},
+	} {
+		if absent, present := text.NewTrace(c.before, c.after).In(c.now); absent != c.absent || present != c.present {
+			t.Errorf("from %q to %q, in %q: absent is %v and present %v", c.before, c.after, c.now, absent, present)
+		}
+	}
+}
