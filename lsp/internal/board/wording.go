@@ -108,11 +108,13 @@ func ShortName(id string) string {
 // roundPrefix matches the start of a step that says its round itself.
 var roundPrefix = regexp.MustCompile(`^Round \d+( of \d+)?: `)
 
-// Activity says what a run is doing. A named loop's counters come first, since editors cut the end off.
+// Activity says what a run is doing. The step comes before a named loop's failures, since editors cut the end off.
 func Activity(run journal.Run) string {
-	parts := []string{cmp.Or(run.Step, "starting")}
+	parts, streak := []string{cmp.Or(run.Step, "starting")}, ""
 	if isNamedLoop(run.Start) {
-		parts = []string{report.Counters(run), roundPrefix.ReplaceAllString(parts[0], "")}
+		if streak = " · " + run.StreakNow().String(); run.Turn > 0 {
+			parts = []string{fmt.Sprintf("Round %d of %d", run.Turn, run.MaxRounds), roundPrefix.ReplaceAllString(parts[0], "")}
+		}
 	}
 	if run.Progress.Tally != (result.Tally{}) {
 		parts = append(parts, run.Progress.Tally.String())
@@ -120,7 +122,7 @@ func Activity(run journal.Run) string {
 	if run.Progress.Detail != "" {
 		parts = append(parts, OneLine(run.Progress.Detail, 80))
 	}
-	return strings.Join(parts, ": ")
+	return strings.Join(parts, ": ") + streak
 }
 
 // OneLine joins the lines of a text, and cuts it to a length.
