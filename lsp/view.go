@@ -67,6 +67,8 @@ type row struct {
 	Seconds    float64       `json:"seconds,omitempty"`
 	Unresolved bool          `json:"unresolved,omitempty"`
 	Failure    *failure      `json:"failure,omitempty"`
+	// Partial keeps a client that sums up the children itself from taking the row for green.
+	Partial bool `json:"partial,omitempty"`
 	// Counters is for a loop, and Path and Line for a finding.
 	Counters *counters `json:"counters,omitempty"`
 	Path     string    `json:"path,omitempty"`

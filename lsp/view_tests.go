@@ -67,6 +67,7 @@ func (t layerTree) row() *row {
 	if measured != nil {
 		_, summary, _ := strings.Cut(measured.Summary(), name+": ")
 		top.Description, top.Stale, top.Run = t.named(summary), measured.Stale, measured.Run
+		top.Partial = !measured.Green
 		if problems := measured.Problems(); len(problems) > 0 {
 			top.Failure = &failure{Message: strings.Join(problems, "\n")}
 		}
@@ -237,6 +238,7 @@ func (r *row) sumChildren() {
 	for _, child := range r.Children {
 		r.State = worst[max(slices.Index(worst, r.State), slices.Index(worst, child.State), 0)]
 		r.Stale, unrun = r.Stale || child.Stale, unrun || child.State == stateNone
+		r.Partial = r.Partial || child.Partial || unrun || child.Stale || child.State == stateNotRun
 	}
 	if r.State = r.State.unless(r.Stale); unrun && r.State == statePassed {
 		r.State = statePartial

@@ -28,7 +28,7 @@ func TestTreeFromNoResultsToGreen(t *testing.T) {
 		t.Errorf("the run ended as %+v", ended)
 	}
 	editor.ExpectStatus("partial: 1 passed (gated in part)")
-	if file := editor.Find("tests", "go", "price_test.go"); file.State != "partial" {
+	if file := editor.Find("tests", "go", "price_test.go"); file.State != "partial" || !file.Partial || !editor.Find("tests", "go").Partial {
 		t.Errorf("one test of three has run, and its file is %s", file.State)
 	}
 
@@ -55,6 +55,9 @@ func TestTreeFromNoResultsToGreen(t *testing.T) {
 	editor.Save("price_test.go", "price.go")
 	editor.Follow(editor.Do(editor.Find("tests", "go").Actions, "gate"))
 	editor.ExpectStatus("passed: 3 passed")
+	if layer := editor.Find("tests", "go"); layer.Partial || layer.Children[0].Partial {
+		t.Errorf("after a whole gate, the layer is %+v", layer)
+	}
 }
 
 func TestNoViewIsGreenForStaleResults(t *testing.T) {

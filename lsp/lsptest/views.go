@@ -24,7 +24,7 @@ type RowAction struct {
 // Row is one of any view.
 type Row struct {
 	ID, Kind, Label, Description, Tooltip, State, Run, Status, Path string
-	Stale, Unresolved                                               bool
+	Stale, Unresolved, Partial                                      bool
 	Line                                                            int
 	Location                                                        *Location
 	Actions                                                         []RowAction

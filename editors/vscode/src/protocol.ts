@@ -48,6 +48,7 @@ export interface Test extends Row {
   status?: "passed" | "failed" | "flaky" | "skipped" | "not-run";
   seconds?: number;
   unresolved?: true;
+  partial?: true;
   failure?: Failure;
   children: Test[];
 }

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { toLocation } from "../locations";
 import { actionNamed, type Failure, type Test } from "../protocol";
 import { plain } from "../text";
+import type { Drawn } from "./partial";
 import type { Node } from "./tree";
 
 type Mark = "passed" | "failed" | "errored" | "skipped";
@@ -51,14 +52,14 @@ export function recap(nodes: Node[]): string {
 }
 
 /** A file or a layer has a result of its own only if a check did not complete. VS Code sums up the rest. */
-function markOf(row: Test): Mark | undefined {
+function markOf(row: Drawn): Mark | undefined {
   switch (row.status) {
     case undefined:
       return row.failure && "errored";
     case "failed":
       return "failed";
     case "passed":
-      return row.stale || row.state === "stale" ? "skipped" : "passed";
+      return row.stale || row.withheld || row.state === "stale" ? "skipped" : "passed";
     default:
       return "skipped";
   }

@@ -1,12 +1,12 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { toLocation } from "../locations";
-import type { Test } from "../protocol";
 import { plain } from "../text";
+import { passesId, type Drawn } from "./partial";
 
 /** One of the server's rows, with the item that draws it. */
 export interface Node {
-  row: Test;
+  row: Drawn;
   item: vscode.TestItem;
 }
 
@@ -25,12 +25,18 @@ export class TestTree {
     return this.nodes.get(item.id);
   }
 
-  update(rows: Test[]): void {
+  /** Returns the items that these stand for, each once, with none that only repeats a pass. */
+  originals(items: readonly vscode.TestItem[]): vscode.TestItem[] {
+    const rows = items.flatMap((item) => this.find(item)?.row ?? []).flatMap((row) => (row.id === passesId ? row.children : row));
+    return [...new Set(rows.flatMap((row) => this.nodes.get(itemId(row.original ?? row.id))?.item ?? []))];
+  }
+
+  update(rows: Drawn[]): void {
     this.nodes = new Map();
     this.updateChildren(this.controller.items, rows);
   }
 
-  private updateChildren(items: vscode.TestItemCollection, rows: Test[]): void {
+  private updateChildren(items: vscode.TestItemCollection, rows: Drawn[]): void {
     const kept = new Set<string>();
     rows.forEach((row, index) => {
       const item = this.itemFor(row, items);
@@ -44,8 +50,8 @@ export class TestTree {
     }
   }
 
-  private itemFor(row: Test, items: vscode.TestItemCollection): vscode.TestItem {
-    const id = row.id.replaceAll("\0", " "); // VS Code joins ids with that character.
+  private itemFor(row: Drawn, items: vscode.TestItemCollection): vscode.TestItem {
+    const id = itemId(row.id);
     const location = row.location && toLocation(row.location);
     let item = items.get(id);
     if (!item || item.uri?.toString() !== location?.uri.toString()) {
@@ -61,9 +67,13 @@ export class TestTree {
   }
 }
 
-function describe(row: Test): string {
+function itemId(rowId: string): string {
+  return rowId.replaceAll("\0", " "); // VS Code joins ids with that character.
+}
+
+function describe(row: Drawn): string {
   if (row.kind === "file" && row.label.includes("/")) {
     return [row.description, path.dirname(row.label)].filter(Boolean).join(" · "); // A side bar would cut the name off its path.
   }
-  return (row.kind === "case" && row.status === "passed" && row.stale ? "passed " : "") + (row.description ?? ""); // Its icon says "skipped".
+  return (row.kind === "case" && row.status === "passed" && (row.stale || row.withheld) ? "passed " : "") + (row.description ?? ""); // Its icon says "skipped".
 }

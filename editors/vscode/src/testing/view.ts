@@ -4,6 +4,7 @@ import { Refresher } from "../refresher";
 import type { Server } from "../server";
 import { messageOf } from "../text";
 import { fold } from "./fold";
+import { setPassesApart } from "./partial";
 import { hasResult, recap, Results } from "./results";
 import { itemsOf, leavesOf, selection } from "./selection";
 import { TestTree } from "./tree";
@@ -41,9 +42,9 @@ export class TestingView implements vscode.Disposable {
     this.profile = this.controller.createRunProfile("Gate with Truegreen", vscode.TestRunProfileKind.Run, run, true, undefined, true);
     this.controller.refreshHandler = () => this.refresher.request();
     this.controller.resolveHandler = async (item) => {
-      const row = item && this.rowOf(item);
+      const row = item && this.tree.find(item)?.row;
       if (row) {
-        this.expanded.add(row.id);
+        this.expanded.add(row.original ?? row.id);
         await this.refresher.request();
       }
     };
@@ -62,7 +63,8 @@ export class TestingView implements vscode.Disposable {
   }
 
   private draw(rows: Test[]): void {
-    this.tree.update((this.rows = rows));
+    this.rows = rows;
+    this.tree.update(setPassesApart(rows));
     const nodes = this.tree.all;
     for (const name of buttons) {
       const ids = nodes.filter(({ row }) => actionNamed(row, name)).map(({ item }) => [item.id, true]);
@@ -76,7 +78,7 @@ export class TestingView implements vscode.Disposable {
     // since VS Code's summary and "Rerun Failed Tests" look only at the latest run.
     const own = [...this.waiting.values()].at(-1);
     const name = news.every(({ row }) => row.stale) ? "Files changed since the last gate" : "Truegreen's results";
-    const include = this.lastInclude?.flatMap((item) => this.tree.find(item)?.item ?? []);
+    const include = this.lastInclude && this.tree.originals(this.lastInclude);
     const run = own ?? this.controller.createTestRun(new vscode.TestRunRequest(include?.length ? include : undefined, undefined, this.profile), name, false);
     const told = own ? news : [...new Set([...news, ...nodes.filter(hasResult)])];
     for (const node of told) {
@@ -98,10 +100,11 @@ export class TestingView implements vscode.Disposable {
   }
 
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
-    this.lastInclude = request.include;
+    const included = this.tree.originals(request.include ?? itemsOf(this.controller.items));
+    this.lastInclude = request.include && included;
     let run: vscode.TestRun | undefined;
     try {
-      for (const item of selection(request.include ?? itemsOf(this.controller.items), request.exclude ?? [])) {
+      for (const item of selection(included, request.exclude ?? [])) {
         const gate = actionNamed(this.rowOf(item), "gate");
         const id = gate && !token.isCancellationRequested && !run?.token.isCancellationRequested && (await this.server.execute(gate));
         if (!id) {
@@ -144,7 +147,7 @@ export class TestingView implements vscode.Disposable {
 
   /** A continuous run gates its tests after every save. */
   private watch(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
-    const again = new vscode.TestRunRequest(request.include, request.exclude, request.profile, true);
+    const again = new vscode.TestRunRequest(request.include && this.tree.originals(request.include), request.exclude, request.profile, true);
     const gates = new Refresher(() => this.run(again, token), this.server.log.error.bind(this.server.log, "continuous run:"));
     const saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => vscode.workspace.getWorkspaceFolder(uri) && gates.request());
     return new Promise((resolve) => {

@@ -17,14 +17,15 @@ export async function testingView(code: Workbench, shop: Shop): Promise<void> {
 
   // A gutter button runs one test, which leaves the layer short of green.
   await code.page.locator(".testing-run-glyph").nth(1).click();
-  await code.test("TestSmallOrder", "passed").waitFor();
   await code.status("color-mode", "1 passed (gated in part)");
+  await expectOnlyTheCaseGreen(code);
   await code.test("TestFreeShipping", "unset").waitFor();
 
   await code.goTo(1);
   await code.press("Control+;", "a");
   await code.test("TestFreeShipping", "failed").waitFor();
   await code.test("TestLargeOrder", "passed").waitFor();
+  await code.test("Passed so far", "passed").waitFor({ state: "detached" });
   await code.status("error", "1 failed");
   await code.lens("✗ go: 1 failed, 4 passed").waitFor();
   await code.unfold(code.test("words_test.go", "passed"));
@@ -53,4 +54,23 @@ export async function testingView(code: Workbench, shop: Shop): Promise<void> {
   await code.press("Control+z");
   await code.status("error", "1 failed");
   await code.test("TestSmallOrder", "passed").locator(".computed-state:not(.retired)").waitFor();
+
+  // One test passes again after an edit, among results that are stale.
+  shop.write("price.go", shop.read("price.go").replace("> 50", ">= 50"));
+  await code.status("error", "1 failed (stale)");
+  await code.press("Control+;", "a");
+  await code.test("go", "passed").waitFor();
+  shop.write("price.go", shop.read("price.go") + "\n// More.\n");
+  await code.test("go", "skipped").waitFor();
+  await code.page.locator(".testing-run-glyph").nth(1).click();
+  await expectOnlyTheCaseGreen(code);
+}
+
+async function expectOnlyTheCaseGreen(code: Workbench): Promise<void> {
+  await code.unfold(code.test("Passed so far", "passed"));
+  await code.test("TestSmallOrder", "passed").waitFor();
+  await code.page.locator(".testing-run-glyph.codicon-testing-passed-icon").waitFor();
+  await code.test("price_test.go", "skipped").waitFor();
+  await code.test("go", "skipped").waitFor();
+  await code.picture("gated-in-part");
 }
