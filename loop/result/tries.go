@@ -97,5 +97,5 @@ func Repeated(runs []Check, passRate float64) Check {
 }
 
 func gravity(status Status) int {
-	return slices.Index([]Status{Skipped, Passed, NotRun, Failed}, status)
+	return slices.Index([]Status{Skipped, Passed, Flaky, NotRun, Failed}, status)
 }
