@@ -156,7 +156,7 @@ func Union(lists ...[]Check) Layer {
 }
 
 func (c Check) sameAs(other Check) bool {
-	return c.Suite == other.Suite && c.Dir == other.Dir && c.Run == other.Run && maps.Equal(c.Env, other.Env) &&
+	return c.Suite == other.Suite && c.Dir == other.Dir && c.Run == other.Run && c.Report == other.Report && maps.Equal(c.Env, other.Env) &&
 		slices.Equal(c.Needs, other.Needs) && c.Scenarios == other.Scenarios && c.Target == other.Target && reflect.DeepEqual(c.Playing, other.Playing)
 }
 

@@ -85,3 +85,12 @@ func TestASuiteCoversAFileBeforeAPlainCommandDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestUnionRunsOnceOnlyWhatReadsTheSameReports(t *testing.T) {
+	check := func(report string) string { return `{"suite": "junit", "run": "make", "report": "` + report + `"}` }
+	layers, _ := resolve(t, `{"layers": [{"name": "a", "checks": [`+check("a.xml")+`]}, {"name": "b", "checks": [`+check("a.xml")+`, `+check("b.xml")+`]}]}`)
+	checks := Union(layers[0].Checks, layers[1].Checks).Checks
+	if len(checks) != 2 || checks[0].Report != "a.xml" || checks[1].Report != "b.xml" {
+		t.Errorf("got %+v, want one check for each report", checks)
+	}
+}
