@@ -1,8 +1,6 @@
 package report
 
 import (
-	"fmt"
-
 	"truegreen/loop/journal"
 	"truegreen/loop/result"
 )
@@ -73,16 +71,5 @@ func (t Terminal) Cleaning(c Cleaning) {
 			}
 		}
 		t.fact(reason[1], Few(names))
-	}
-}
-
-func size(bytes int64) string {
-	switch amount := float64(bytes); {
-	case amount >= 1e9:
-		return fmt.Sprintf("%.1f GB", amount/1e9)
-	case amount >= 1e6:
-		return fmt.Sprintf("%.1f MB", amount/1e6)
-	default:
-		return fmt.Sprintf("%.1f kB", amount/1e3)
 	}
 }

@@ -2,12 +2,10 @@ package report
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"truegreen/loop/journal"
 	"truegreen/loop/result"
-	"truegreen/loop/suite"
 )
 
 // Digest is the summary across runs.
@@ -46,37 +44,6 @@ type Matter struct {
 	Next []string `json:"next"`
 }
 
-// Flake is a case that both passed and failed on one tree.
-type Flake struct {
-	ID string `json:"id"`
-	result.Location
-	// Runs counts the runs in which that showed.
-	Runs int      `json:"runs"`
-	Next []string `json:"next"`
-}
-
-type sighting struct {
-	tree, layer, id string
-	status          result.Status
-}
-
-// Cost is what the runs took. Its usage holds only what agents reported.
-type Cost struct {
-	Seconds float64 `json:"seconds"`
-	result.Usage
-	Agents []AgentCost `json:"agents"`
-}
-
-// AgentCost is what one agent's rounds took.
-type AgentCost struct {
-	Agent  string `json:"agent"`
-	Rounds int    `json:"rounds"`
-	result.Usage
-	// These count the rounds for which the agent reported none.
-	WithoutTokens int `json:"rounds_without_tokens"`
-	WithoutCost   int `json:"rounds_without_cost"`
-}
-
 // Damaged is a run whose journal could not be read, or not all of it.
 type Damaged struct {
 	Run     string `json:"run"`
@@ -104,7 +71,7 @@ func (d *Digest) Add(run journal.Run) {
 		}
 		return
 	}
-	if slices.ContainsFunc(run.Notes, func(note string) bool { return strings.Contains(note, "damaged line") }) {
+	if run.Damaged {
 		d.Skip(run.ID, "a damaged line of its journal was skipped")
 	}
 	d.Cost.add(run)
@@ -118,6 +85,9 @@ func (d *Digest) Add(run journal.Run) {
 		return
 	}
 	d.Outcomes[run.Outcome]++
+	if run.Settled == journal.Applied && run.Outcome == result.OutcomeVerified && len(run.Gate().Red()) == 0 {
+		d.checked[wholeSubject(journal.Gate, run.Layers)] = true // What an earlier gate found has been repaired.
+	}
 	switch {
 	case run.Settled != "" || d.outdated(run):
 	case waits && run.Outcome == result.OutcomeVerified:
@@ -134,10 +104,13 @@ func (d *Digest) outdated(run journal.Run) bool {
 	if run.Kind != journal.Gate && run.Kind != journal.Climb && run.Kind != journal.Verify && run.Kind != journal.Survey {
 		return false
 	}
-	whole := journal.Run{Start: journal.Start{Kind: run.Kind, Layers: run.Layers}}
-	later := d.checked[subject(run)] || d.checked[subject(whole)]
+	later := d.checked[subject(run)] || d.checked[wholeSubject(run.Kind, run.Layers)]
 	d.checked[subject(run)] = d.checked[subject(run)] || run.Outcome != result.OutcomeCancelled
 	return later
+}
+
+func wholeSubject(kind journal.Kind, layers []string) string {
+	return subject(journal.Run{Start: journal.Start{Kind: kind, Layers: layers}})
 }
 
 func matterOf(run journal.Run) Matter {
@@ -164,56 +137,4 @@ func (d *Digest) addFailure(matter Matter) {
 		same, d.Failures = len(d.Failures), append(d.Failures, matter)
 	}
 	d.Failures[same].Times++
-}
-
-// addFlakes notes the cases that a run saw flake, and those that a later run saw otherwise on the same tree.
-func (d *Digest) addFlakes(run journal.Run) {
-	counted := map[string]bool{}
-	note := func(gate result.Gate, tree string) {
-		for _, check := range gate.Checks {
-			for _, c := range result.Own(check.Cases) {
-				other := map[result.Status]result.Status{result.Passed: result.Failed, result.Failed: result.Passed}[c.Status]
-				if (c.Status == result.Flaky || d.sightings[sighting{tree, check.Layer, c.ID, other}]) && !counted[c.ID] {
-					counted[c.ID] = true
-					d.addFlake(check.Layer, c)
-				}
-				if tree != "" {
-					d.sightings[sighting{tree, check.Layer, c.ID, c.Status}] = true
-				}
-			}
-		}
-	}
-	if run.Measured != nil && run.Follows == "" { // A run that follows another repeats its measurement.
-		note(run.Measured.Gate, run.Measured.Fingerprint)
-	}
-	if run.Final != nil {
-		note(*run.Final, "")
-	}
-}
-
-func (d *Digest) addFlake(layer string, c result.Case) {
-	known := slices.IndexFunc(d.Flaky, func(flake Flake) bool { return flake.ID == c.ID })
-	if known < 0 {
-		next := suite.Quote("truegreen", "gate", layer, "--case", c.ID)
-		known, d.Flaky = len(d.Flaky), append(d.Flaky, Flake{ID: c.ID, Location: c.Location, Next: []string{next}})
-	}
-	d.Flaky[known].Runs++
-}
-
-func (c *Cost) add(run journal.Run) {
-	c.Seconds += run.Updated.Sub(run.Started).Seconds()
-	for _, round := range run.Rounds {
-		known := slices.IndexFunc(c.Agents, func(cost AgentCost) bool { return cost.Agent == run.Agent })
-		if known < 0 {
-			known, c.Agents = len(c.Agents), append(c.Agents, AgentCost{Agent: run.Agent})
-		}
-		agent := &c.Agents[known]
-		agent.Rounds, agent.Usage, c.Usage = agent.Rounds+1, agent.Plus(round.Usage), c.Plus(round.Usage)
-		if round.Usage.InputTokens+round.Usage.OutputTokens == 0 {
-			agent.WithoutTokens++
-		}
-		if round.Usage.CostUSD == 0 {
-			agent.WithoutCost++
-		}
-	}
 }

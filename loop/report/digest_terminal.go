@@ -83,25 +83,3 @@ func (t Terminal) commands(commands []string) {
 		t.line("    ", t.paint(dim, "$ "), t.paint("", oneLine(command)))
 	}
 }
-
-// spent never lets silence pass for no cost.
-func (a AgentCost) spent() string {
-	reported := func(amount, what string, without int) string {
-		switch without {
-		case 0:
-			return amount
-		case a.Rounds:
-			return "reported no " + what
-		}
-		return fmt.Sprintf("%s, with none reported for %s", amount, result.Plural(without, "round", "rounds"))
-	}
-	money := fmt.Sprintf("$%.2f", a.CostUSD)
-	if money == "$0.00" {
-		money = "under $0.01"
-	}
-	return strings.Join([]string{
-		result.Plural(a.Rounds, "round", "rounds"),
-		reported(fmt.Sprintf("%d tokens in and %d out", a.InputTokens, a.OutputTokens), "tokens", a.WithoutTokens),
-		reported(money, "cost", a.WithoutCost),
-	}, "; ")
-}

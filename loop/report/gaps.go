@@ -7,7 +7,6 @@ import (
 
 	"truegreen/loop/journal"
 	"truegreen/loop/result"
-	"truegreen/loop/suite"
 )
 
 // shownGaps is how many candidates a terminal lists. The report has the rest.
@@ -86,25 +85,4 @@ func (p *page) gaps(run journal.Run) {
 	for i, gap := range run.Gaps.Candidates {
 		p.line("| %s | %s | %s | %s |", strconv.Itoa(i+1), cell(Place(gap.Location)), prose(gap.Message), prose(gap.Evidence))
 	}
-}
-
-// growthSteps lists what follows a survey or a growth loop that proposes a failing test.
-func growthSteps(run journal.Run) (steps [][2]string) {
-	again := func(command ...string) string {
-		command = append(command, run.Layers...)
-		if run.Scope.File != "" && command[1] == "grow" {
-			command = append(command, "--file", run.Scope.File)
-		}
-		return suite.Quote(command...)
-	}
-	switch {
-	case run.ProposesFailingTest():
-		return [][2]string{{"Repair the code for that test", "truegreen fix --resume " + run.ID}}
-	case run.Kind != journal.Survey && run.Kind != journal.Grow:
-	case run.Outcome == result.OutcomeFailed && run.Gaps == nil:
-		return [][2]string{{"Make it green first", again("truegreen", "fix")}}
-	case run.Kind == journal.Survey && run.Gaps != nil && len(run.Gaps.Candidates) > 0:
-		return [][2]string{{"Have an agent close them", again("truegreen", "grow")}}
-	}
-	return nil
 }

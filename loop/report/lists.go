@@ -1,12 +1,8 @@
 package report
 
 import (
-	"fmt"
-	"slices"
 	"strings"
-	"text/tabwriter"
 
-	"truegreen/loop/guard"
 	"truegreen/loop/journal"
 	"truegreen/loop/result"
 )
@@ -27,18 +23,6 @@ type LastResult struct {
 	Outcome result.Outcome `json:"outcome"`
 	Reason  string         `json:"reason"`
 	Stale   bool           `json:"stale"`
-}
-
-func (t Terminal) table(header string, rows [][]string) {
-	table := tabwriter.NewWriter(t.out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, header)
-	for _, row := range rows {
-		for i := range row {
-			row[i] = strings.ReplaceAll(oneLine(row[i]), "\t", " ")
-		}
-		_, _ = fmt.Fprintln(table, strings.Join(row, "\t"))
-	}
-	_ = table.Flush()
 }
 
 // Layers shows the layers in order.
@@ -81,60 +65,4 @@ func (t Terminal) Runs(runs []journal.Run) {
 		rows = append(rows, []string{run.ID, subject(run), string(headline)})
 	}
 	t.table("RUN\tWHAT\tRESULT", rows)
-}
-
-// Health is how one thing that doctor looked at stands.
-type Health string
-
-// Advice is worth knowing, but keeps no gate from running.
-const (
-	Fine    Health = "ok"
-	Advice  Health = "note"
-	Missing Health = "missing"
-)
-
-// Diagnosis is what doctor found.
-type Diagnosis struct {
-	Root      string             `json:"root"`
-	Items     []Item             `json:"items"`
-	Protected []guard.Protection `json:"protected"`
-}
-
-// Item is one thing that doctor looked at.
-type Item struct {
-	Subject string `json:"subject"`
-	Health  Health `json:"status"`
-	Detail  string `json:"detail"`
-}
-
-// Add appends an item.
-func (d *Diagnosis) Add(subject string, health Health, detail string) {
-	d.Items = append(d.Items, Item{subject, health, detail})
-}
-
-// Healthy reports whether nothing is missing.
-func (d *Diagnosis) Healthy() bool {
-	return !slices.ContainsFunc(d.Items, func(item Item) bool { return item.Health == Missing })
-}
-
-// Diagnosis shows what doctor found.
-func (t Terminal) Diagnosis(d Diagnosis) {
-	t.line("Project: ", t.paint("", d.Root), "\n")
-	for _, item := range d.Items {
-		shade := map[Health]colour{Fine: green, Advice: yellow, Missing: red}[item.Health]
-		t.line(t.paint(shade, fmt.Sprintf("%-8s", item.Health)), t.paint("", item.Subject+": "+strings.ReplaceAll(item.Detail, "\n", "\n        ")))
-	}
-	if len(d.Protected) == 0 {
-		return
-	}
-	var rows [][]string
-	for _, protection := range d.Protected {
-		if protection.Partly {
-			protection.Reason = "in part: " + protection.Reason
-		}
-		rows = append(rows, []string{protection.Path, protection.Reason})
-	}
-	t.line()
-	t.table("PROTECTED\tWHY", rows)
-	t.line("\n\"protect\" and \"unprotect\" in truegreen.json correct this list.")
 }

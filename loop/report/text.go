@@ -3,15 +3,10 @@
 package report
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"time"
 
 	"truegreen/loop/internal/secret"
-	"truegreen/loop/journal"
-	"truegreen/loop/result"
 )
 
 // Masked returns text without what looks like a credential.
@@ -53,17 +48,9 @@ func prose(text string) string {
 	return blockStart.ReplaceAllString(markup.ReplaceAllString(strings.TrimSpace(oneLine(text)), `\$0`), `$1\$2`)
 }
 
-func oneLine(text string) string {
-	return strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(secret.Clean(text))
-}
+var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
 
-// Place returns "file:line", or as much of it as is known.
-func Place(at result.Location) string {
-	if at.Line == 0 {
-		return at.File
-	}
-	return fmt.Sprintf("%s:%d", at.File, at.Line)
-}
+func oneLine(text string) string { return lineBreaks.Replace(secret.Clean(text)) }
 
 // Gist returns the end of a message, on one short line.
 func Gist(message string) string {
@@ -73,120 +60,4 @@ func Gist(message string) string {
 		return "…" + string(words[len(words)-limit:])
 	}
 	return string(words)
-}
-
-// Headline is a run's outcome with its reason: "Verified: 2 fixed".
-func Headline(run journal.Run) string {
-	if run.Running {
-		return "Running: " + run.Step
-	}
-	return title(run.Outcome) + ": " + run.Reason
-}
-
-func title(outcome result.Outcome) string {
-	if outcome == "" {
-		return "Unknown"
-	}
-	return strings.ToUpper(string(outcome[:1])) + string(outcome[1:])
-}
-
-// subject says what was run: "fix go, file price.go".
-func subject(run journal.Run) string {
-	text := string(run.Kind) + " " + strings.Join(run.Layers, ", ")
-	if run.Loop != "" {
-		text += ", loop " + run.Loop
-	}
-	if run.Scope.Dir != "" {
-		text += ", in " + run.Scope.Dir
-	}
-	if run.Scope.File != "" {
-		text += ", file " + run.Scope.File
-	}
-	if run.Scope.Case != "" {
-		text += ", case " + run.Scope.Case
-	}
-	if run.Scope.Tag != "" {
-		text += ", tag " + run.Scope.Tag
-	}
-	if run.Scope.Shard != "" {
-		text += ", shard " + run.Scope.Shard
-	}
-	if run.Scope.Failed {
-		text += ", last failures"
-	}
-	return strings.TrimSpace(text)
-}
-
-var conditions = map[result.Condition]string{
-	result.CleanCheckout:  "the whole layer ran on a clean checkout",
-	result.BaseTests:      "with the base's tests",
-	result.CasesAccounted: "every case is accounted for",
-	result.ExitCode:       "plain commands, by exit code only",
-	result.CanaryFailed:   "a canary still fails",
-	result.DiffInspected:  "the diff was searched for gaming",
-
-	result.ScorerProtected: "with the base's scorer and spec",
-	result.ScoreConfirmed:  "the gain held on fresh samples",
-
-	result.ProductFrozen: "the product is unchanged, and no test got weaker",
-	result.TestsSteady:   "the new tests passed in three fresh processes",
-	result.FaultCaught:   "each fails on something that the suite missed",
-}
-
-func checked(run journal.Run) string {
-	var words []string
-	for _, condition := range run.Checked {
-		words = append(words, conditions[condition])
-	}
-	return strings.Join(words, "; ")
-}
-
-func notes(run journal.Run) []string {
-	if run.OnEndFailure == "" {
-		return run.Notes
-	}
-	return append(slices.Clip(run.Notes), run.OnEndFailure)
-}
-
-// Few joins the first items of a list, and counts the rest.
-func Few(items []string) string {
-	const shown = 5
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", oneLine(strings.Join(items[:shown], ", ")), len(items)-shown)
-	}
-	return oneLine(strings.Join(items, ", "))
-}
-
-func span(seconds float64) string {
-	duration := time.Duration(seconds * float64(time.Second))
-	if duration < 10*time.Second {
-		return fmt.Sprintf("%.1fs", seconds)
-	}
-	return duration.Round(time.Second).String()
-}
-
-// nextSteps lists the commands that a person is likely to want after a run.
-func nextSteps(run journal.Run) (steps [][2]string) {
-	if run.Running || run.Settled != "" {
-		return nil
-	}
-	if run.Kind.IsLoop() && run.StreakNow().AtCap() {
-		steps = append(steps, [2]string{"The loop is at its cap; re-arm it", "truegreen loops rearm " + run.Loop})
-	}
-	won := slices.ContainsFunc(run.Rounds, func(round journal.Round) bool { return round.Progress })
-	if run.Resumable() && run.Outcome != result.OutcomeReview && (won || run.Outcome == result.OutcomePartial) {
-		steps = append(steps, [2]string{"Go on from its branch", "truegreen fix --resume " + run.ID})
-	}
-	if run.Applicable() {
-		steps = append(steps, [2]string{"Apply it", "truegreen apply " + run.ID})
-	}
-	if steps = append(steps, growthSteps(run)...); run.Proposal != nil && !run.ProposesFailingTest() {
-		steps = append(steps, [2]string{"Accept the test edits", "truegreen accept " + run.ID})
-	}
-	for _, finding := range run.Findings {
-		if !finding.SetAside && run.Kind != journal.Grow {
-			return append(steps, [2]string{"Dismiss a harmless finding", "truegreen dismiss " + finding.ID})
-		}
-	}
-	return steps
 }

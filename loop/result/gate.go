@@ -42,11 +42,11 @@ type Gate struct {
 
 // Cases lists the cases of every check, in order.
 func (g Gate) Cases() []Case {
-	var cases []Case
-	for _, check := range g.Checks {
-		cases = append(cases, check.Cases...)
+	lists := make([][]Case, len(g.Checks))
+	for i, check := range g.Checks {
+		lists[i] = check.Cases
 	}
-	return cases
+	return slices.Concat(lists...)
 }
 
 // ByID indexes the cases. Where an id repeats, a red case is the one kept.
@@ -64,7 +64,15 @@ func (g Gate) ByID() map[string]Case {
 
 // Red lists the cases that failed or were kept from running.
 func (g Gate) Red() []Case {
-	return Filter(g.Cases(), func(c Case) bool { return c.Status.Red() })
+	return g.where(func(c Case) bool { return c.Status.Red() })
+}
+
+// where spares a large gate the copy of all its cases.
+func (g Gate) where(keep func(Case) bool) (cases []Case) {
+	for _, check := range g.Checks {
+		cases = append(cases, Filter(check.Cases, keep)...)
+	}
+	return cases
 }
 
 // Blocked returns the first check that could not run.

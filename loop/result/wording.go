@@ -125,8 +125,8 @@ func flakyClause(gates ...Gate) string {
 	var flaky []Case
 	seen := map[string]bool{}
 	for _, gate := range gates {
-		for _, c := range Own(gate.Cases()) {
-			if c.Status == Flaky && !seen[c.ID] {
+		for _, c := range Own(gate.where(func(c Case) bool { return c.Status == Flaky })) {
+			if !seen[c.ID] {
 				flaky, seen[c.ID] = append(flaky, c), true
 			}
 		}
