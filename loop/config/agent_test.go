@@ -17,6 +17,6 @@ func TestAgentDiagnostics(t *testing.T) {
 		`{"name": "claude", "tools": [«error unknown-value|"Bash"»]}`,
 		`{"name": "claude", "tools": «error nothing-to-run|[]»}`,
 	} {
-		jsondoctest.Expect(t, `{"agent": `+agent+`}`, validate)
+		jsondoctest.Expect(t, `{"agent": `+agent+`}`, Validate)
 	}
 }

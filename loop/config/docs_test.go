@@ -35,7 +35,7 @@ func TestDocsAreCurrent(t *testing.T) {
 
 func TestDocsExamplesAreValid(t *testing.T) {
 	for _, text := range jsondoctest.Examples(t, page) {
-		jsondoctest.Expect(t, text, validate)
+		jsondoctest.Expect(t, text, Validate)
 	}
 }
 

@@ -22,16 +22,14 @@ func cases(t testing.TB) []txtar.File {
 	return archive.Files
 }
 
-func validate(data []byte) []jsondoc.Diagnostic { return Validate(FileName, data) }
-
 func TestDiagnostics(t *testing.T) {
 	for _, file := range cases(t) {
-		t.Run(file.Name, func(t *testing.T) { jsondoctest.Expect(t, string(file.Data), validate) })
+		t.Run(file.Name, func(t *testing.T) { jsondoctest.Expect(t, string(file.Data), Validate) })
 	}
 }
 
 func TestSchemaAgreesWithValidation(t *testing.T) {
-	jsondoctest.ExpectAgreement(t, jsondoctest.Compile(t, Schema()), jsondoc.Parse(cases(t)[0].Data).Root.Value(), validate)
+	jsondoctest.ExpectAgreement(t, jsondoctest.Compile(t, Schema()), jsondoc.Parse(cases(t)[0].Data).Root.Value(), Validate)
 }
 
 func TestValidateFile(t *testing.T) {
