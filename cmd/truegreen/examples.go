@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// examples holds those of each command that brings none of its own, by its name.
+// examples holds those of each command, by its name.
 var examples = map[string]string{
 	"": `
 truegreen gate                 # run the tests
@@ -47,13 +47,37 @@ truegreen hooks run claude < event.json   # replay an event`,
 	"layers": `
 truegreen layers
 truegreen layers --json`,
+	"gate": `
+truegreen gate
+truegreen gate ci --failed
+truegreen gate --file price.go
+truegreen gate chat --tag regression --repeat 5 --pass-rate 0.8
+truegreen gate ci --shard 2/4 --timings timings.json --out shards/2.json
+truegreen gate --junit junit.xml --github`,
 	"climb": `
 truegreen climb
 truegreen climb --repeat 3   # run each case three times`,
+	"fix": `
+truegreen fix --agent search
+truegreen fix --file price.go --agent ollama:qwen2.5-coder:7b
+truegreen fix --resume --time-budget 2h --cost-budget 5
+truegreen fix ci --agent-cmd 'my-agent --prompt-file "$TRUEGREEN_BRIEF"'`,
+	"grow": `
+truegreen grow --list --file price.go
+truegreen grow --agent claude
+truegreen grow chat --dry-run
+truegreen grow --skip-live --rounds 8 --mutation-budget 10m`,
+	"verify": `
+truegreen verify
+truegreen verify --base origin/main HEAD
+truegreen verify --base origin/main HEAD --github --sarif truegreen.sarif`,
 	"merge": `
 truegreen merge shards                                 # every shard in a folder
 truegreen merge shards --save-timings timings.json --junit junit.xml --github
 truegreen merge 1.json 2.json --stale                  # although your files have moved on`,
+	"loops": `
+truegreen loops "suite green"
+truegreen loops run go-suite-green --agent search`,
 	"loops show": `
 truegreen loops show go-suite-green`,
 	"loops add": `
@@ -64,6 +88,9 @@ truegreen loops run nightly --rounds 8 --detach   # in the background
 truegreen loops run nightly --resume              # go on where it stopped short`,
 	"loops rearm": `
 truegreen loops rearm nightly`,
+	"schedule": `
+truegreen schedule install nightly
+truegreen schedule install go-suite-green --at "0 2 * * *" --agent claude`,
 	"schedule list": `
 truegreen schedule list
 truegreen schedule list --all   # of every project`,
@@ -113,8 +140,6 @@ truegreen summary --since 7d`,
 
 func addExamples(root *cobra.Command) {
 	eachCommand(root, func(cmd *cobra.Command) {
-		if cmd.Example == "" {
-			cmd.Example = strings.TrimPrefix(strings.ReplaceAll(examples[commandName(cmd)], "\n", "\n  "), "\n")
-		}
+		cmd.Example = strings.TrimPrefix(strings.ReplaceAll(examples[commandName(cmd)], "\n", "\n  "), "\n")
 	})
 }

@@ -58,9 +58,7 @@ func (a *app) gateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gate [LAYER]",
 		Short: "Run a layer in your checkout",
-		Example: "  truegreen gate\n  truegreen gate ci --failed\n  truegreen gate --file price.go\n  truegreen gate chat --tag regression --repeat 5 --pass-rate 0.8" +
-			"\n  truegreen gate ci --shard 2/4 --timings timings.json --out shards/2.json\n  truegreen gate --junit junit.xml --github",
-		Args: cobra.MaximumNArgs(1),
+		Args:  cobra.MaximumNArgs(1),
 	}
 	addScopeFlags(cmd, &target)
 	cmd.Flags().BoolVar(&target.Failed, "failed", false, "only the cases that were red last time")

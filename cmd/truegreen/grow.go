@@ -20,9 +20,7 @@ func (a *app) growCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "grow [LAYER]",
 		Short: "Find what the tests miss, and keep only new tests that are proven to catch it",
-		Example: "  truegreen grow --list --file price.go\n  truegreen grow --agent claude\n" +
-			"  truegreen grow chat --dry-run\n  truegreen grow --skip-live --rounds 8 --mutation-budget 10m",
-		Args: cobra.MaximumNArgs(1),
+		Args:  cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&request.List, "list", false, "list the candidates, and run no agent")

@@ -17,10 +17,9 @@ func init() {
 
 func (a *app) loopsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "loops [QUERY]",
-		Short:   "List or search the starter loops and your own; show, add, run or re-arm one",
-		Example: "  truegreen loops \"suite green\"\n  truegreen loops run go-suite-green --agent search",
-		Args:    cobra.ArbitraryArgs,
+		Use:   "loops [QUERY]",
+		Short: "List or search the starter loops and your own; show, add, run or re-arm one",
+		Args:  cobra.ArbitraryArgs,
 		RunE: inProject(func(ctx context.Context, project loop.Project, args []string) error {
 			cards, err := project.Loops(ctx, strings.Join(args, " "))
 			if err != nil {

@@ -8,12 +8,11 @@ import (
 
 	"truegreen/loop"
 	"truegreen/loop/journal"
-	"truegreen/loop/repo"
 	"truegreen/loop/report"
 )
 
 func init() {
-	register(followUp, (*app).runsCommand, (*app).showCommand, (*app).watchCommand, (*app).cancelCommand, (*app).applyCommand, (*app).discardCommand)
+	register(followUp, (*app).runsCommand, (*app).showCommand, (*app).watchCommand, (*app).cancelCommand)
 }
 
 // findRun returns the run with an id or, given none, the latest that fits.
@@ -107,40 +106,5 @@ func (a *app) cancelCommand() *cobra.Command {
 			return err
 		}
 		return a.print(report.DocumentOf(run), func(t report.Terminal) { t.Say("Run %s has ended. %s", run.ID, report.Headline(run)) })
-	})
-}
-
-func (a *app) applyCommand() *cobra.Command {
-	return runCommand("apply", "Merge a run's fix into your files; the latest loop's by default", "of the fix loop", isLoop, func(ctx context.Context, project loop.Project, run journal.Run) error {
-		applied, err := project.Apply(ctx, run)
-		said := struct {
-			report.Entry
-			loop.Applied
-			Conflicts []string `json:"conflicts,omitempty"`
-		}{Entry: report.EntryOf(run), Applied: applied}
-		if conflict := new(repo.ConflictError); errors.As(err, &conflict) {
-			said.Conflicts = conflict.Paths
-			report.NewTerminal(a.stderr).Say("truegreen: the fix was not applied: %v. Run `truegreen fix` again, or make the edits in %s by hand.", err, run.Change.Patch)
-			return errors.Join(a.print(said, func(report.Terminal) {}), exitStatus(1))
-		} else if err != nil {
-			return err
-		}
-		said.Settled = journal.Applied
-		return a.print(said, func(t report.Terminal) { t.Applied(run, applied.Files, applied.Exact) })
-	})
-}
-
-func (a *app) discardCommand() *cobra.Command {
-	kept := func(run journal.Run) bool {
-		return isLoop(run) && run.Settled != journal.Discarded && run.Settled != journal.Superseded
-	}
-	return runCommand("discard", "Delete a run's branch; by default that of the latest loop not yet discarded", "of the fix loop left", kept, func(ctx context.Context, project loop.Project, run journal.Run) error {
-		if err := project.Discard(ctx, run); err != nil {
-			return err
-		}
-		run.Settled = journal.Discarded
-		return a.print(report.EntryOf(run), func(t report.Terminal) {
-			t.Say("Discarded run %s. Its report and patches stay in %s.", run.ID, run.Dir)
-		})
 	})
 }

@@ -16,7 +16,6 @@ func init() {
 func (a *app) scheduleCommand() *cobra.Command {
 	cmd := a.scheduleListCommand()
 	cmd.Use, cmd.Short = "schedule", "List, install or remove loops in the system's scheduler"
-	cmd.Example = "  truegreen schedule install nightly\n  truegreen schedule install go-suite-green --at \"0 2 * * *\" --agent claude"
 	cmd.AddCommand(a.scheduleInstallCommand(), a.scheduleListCommand(), a.scheduleRemoveCommand())
 	return cmd
 }
