@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -58,6 +59,23 @@ func (p Project) chooseAgent(ctx context.Context, request FixRequest, configured
 		return nil, UsageError{&NoAgentError{foundAgents(ctx)}}
 	}
 	return p.namedAgent(choices.Agent, configured)
+}
+
+// loopAgent is chooseAgent for a loop. It returns nil where none is named and none would work: in a dry run, or with no layers.
+func (p Project) loopAgent(ctx context.Context, s setup, request FixRequest, earlier *journal.Run) (agent.Agent, error) {
+	worker, err := p.chooseAgent(ctx, request, s.config.Agent)
+	if !errors.As(err, new(*NoAgentError)) {
+		return worker, err
+	}
+	if earlier != nil { // A command is not kept with its run, so only a named agent can be taken up again.
+		if same, unknown := p.chooseAgent(ctx, FixRequest{Agent: earlier.Agent}, s.config.Agent); unknown == nil {
+			return same, nil
+		}
+	}
+	if request.DryRun || len(s.layers) == 0 {
+		return nil, nil
+	}
+	return nil, err
 }
 
 func (p Project) namedAgent(name string, configured config.Agent) (agent.Agent, error) {

@@ -57,6 +57,9 @@ func (b *bench) measure(ctx context.Context, commit string, selected selection) 
 	return gate, err
 }
 
+// onlyOnBase starts the reason of a check that a change keeps from running.
+const onlyOnBase = "it runs on the base, but not after the change: "
+
 // judge gates a changed tree. What cannot run there is the change's doing, and so red, unless it cannot run on the base either.
 func (b *bench) judge(ctx context.Context, commit string, selected selection) (result.Gate, error) {
 	gate, err := b.measure(ctx, commit, selected)
@@ -87,7 +90,7 @@ func (b *bench) judge(ctx context.Context, commit string, selected selection) (r
 	for i, measured := range gate.Checks {
 		if measured.State == result.CouldNotRun {
 			measured.State, measured.Cases = result.Incomplete, nil
-			measured.Reason = "it runs on the base, but not after the change: " + measured.Reason
+			measured.Reason = onlyOnBase + measured.Reason
 			check := b.check(measured.Name)
 			gate.Checks[i] = tidy(withFault(measured, check), check, b.workplace.Dir())
 		}

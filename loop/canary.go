@@ -3,8 +3,6 @@ package loop
 import (
 	"context"
 	"crypto/rand"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -95,24 +93,6 @@ func (b *bench) plant(ctx context.Context, commit string, check layers.Check, to
 		}
 	}
 	return planted, err
-}
-
-// writeInto goes through os.Root, so that a link in the tree cannot lead a write out of the workspace.
-func writeInto(dir string, files map[string][]byte) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for file, content := range files {
-		if err := root.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			return err
-		}
-		if err := root.WriteFile(file, content, 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // canaryFinding has an id for each tree, since dismissing it must not switch the canary off for later changes.

@@ -30,7 +30,11 @@ func (p Project) Clean(ctx context.Context, keep int, dryRun bool) (report.Clean
 	}
 	checkouts := []string{p.Top}
 	if p.HasRepository() {
-		for _, line := range p.gitPaths(ctx, "worktree", "list", "--porcelain", "-z") {
+		listed, err := p.Git().Line(ctx, "worktree", "list", "--porcelain") // Git has -z here only since 2.36.
+		if err != nil {
+			return done, err
+		}
+		for line := range strings.SplitSeq(listed, "\n") {
 			if checkout, ok := strings.CutPrefix(line, "worktree "); ok {
 				checkouts = append(checkouts, checkout)
 			}

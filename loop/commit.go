@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -30,16 +29,9 @@ func (f *fixLoop) commit(ctx context.Context, round *journal.Round, divided divi
 	if err == nil && tree != parentTree {
 		commit, err = f.desk.Commit(ctx, tree, parent, message)
 	}
-	hook, setup := new(workspace.HookError), new(workspace.SetupError)
-	switch {
-	case errors.As(err, &hook):
-		return nil, f.rejected(ctx, hook, round.Number, divided.product)
-	case errors.As(err, &setup):
-		return nil, f.notSetUp(ctx, setup, round.Number, divided.product)
-	case err != nil || commit == "":
-		return nil, err
+	if err != nil || commit == "" {
+		return nil, f.notCommitted(ctx, err, round.Number, divided.product)
 	}
-
 	// A hook may have rewritten protected files, so the committed tree is divided again.
 	for range 2 {
 		if divided, err = f.divider.divide(ctx, commit); err != nil {

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -54,10 +55,21 @@ func (f *fixLoop) wayOn() string {
 // watchObstacles stops a loop in which one change after another keeps a check from running, as a service or a set-up step may.
 func (f *fixLoop) watchObstacles(round int, next *attempt) error {
 	check, unfinished := next.rerun.Unfinished()
-	if !unfinished || !strings.HasPrefix(check.Reason, "it runs on the base") {
+	if !unfinished || !strings.HasPrefix(check.Reason, onlyOnBase) {
 		return nil
 	}
 	return f.sawFault(sighting{round, "a check could not run", check.Problem(), next.divided.product}, "look at the check's services and set-up")
+}
+
+// notCommitted says why a round's tree could not be committed: with a *refusal, where the agent can mend that.
+func (f *fixLoop) notCommitted(ctx context.Context, cause error, round int, tree string) error {
+	if hook, ok := errors.AsType[*workspace.HookError](cause); ok {
+		return f.rejected(ctx, hook, round, tree)
+	}
+	if setup, ok := errors.AsType[*workspace.SetupError](cause); ok {
+		return f.notSetUp(ctx, setup, round, tree)
+	}
+	return cause
 }
 
 // rejected turns a hook's rejection of a round into a refusal that the agent can act on, or else into a diagnosis.

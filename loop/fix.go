@@ -66,18 +66,12 @@ func (p Project) fixJob(ctx context.Context, s setup, loop config.Loop, request 
 	if earlier != nil {
 		start.Follows = earlier.ID
 	}
-	worker, err := p.chooseAgent(ctx, request, s.config.Agent)
-	if unnamed := new(NoAgentError); errors.As(err, &unnamed) && earlier != nil {
-		// A command is not kept with its run, so only a named agent can be taken up again.
-		if same, unknown := p.chooseAgent(ctx, FixRequest{Agent: earlier.Agent}, s.config.Agent); unknown == nil {
-			worker, err = same, nil
-		}
-	}
-	switch unnamed := new(NoAgentError); {
-	case err == nil:
-		start.Agent = worker.Name()
-	case !errors.As(err, &unnamed) || !request.DryRun && len(s.layers) > 0:
+	worker, err := p.loopAgent(ctx, s, request, earlier)
+	if err != nil {
 		return Job{}, err
+	}
+	if worker != nil {
+		start.Agent = worker.Name()
 	}
 	if request.DryRun {
 		start.Kind = journal.Brief

@@ -21,7 +21,7 @@ func (f *fixLoop) format(ctx context.Context, tree, parent string) (string, erro
 		return "", err
 	}
 	if err := f.runFormatter(ctx, unformatted); err != nil {
-		if setup := new(workspace.SetupError); errors.As(err, &setup) {
+		if errors.As(err, new(*workspace.SetupError)) {
 			return "", err
 		}
 		if onBase := f.runFormatter(ctx, f.base); onBase != nil && f.baseBuilds() {

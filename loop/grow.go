@@ -57,14 +57,14 @@ func (p Project) growJob(ctx context.Context, s setup, loop config.Loop, request
 	var worker agent.Agent
 	if !request.List {
 		start.Kind, start.MaxRounds = journal.Grow, cmp.Or(request.Rounds, config.DefaultGrowthRounds)
-		worker, err = p.chooseAgent(ctx, request.FixRequest, s.config.Agent)
-		switch unnamed := new(NoAgentError); {
-		case err == nil && !agent.WritesTests(worker) && !request.DryRun:
-			return Job{}, Usagef("the agent %s only repairs code, and cannot write a test; name another with --agent or --agent-cmd", worker.Name())
-		case err == nil:
-			start.Agent, start.AgentKey = worker.Name(), mutants.ID(worker.Name(), request.AgentCommand, s.config.Agent.Run)
-		case !errors.As(err, &unnamed) || !request.DryRun && len(s.layers) > 0:
+		switch worker, err = p.loopAgent(ctx, s, request.FixRequest, nil); {
+		case err != nil:
 			return Job{}, err
+		case worker == nil:
+		case !agent.WritesTests(worker) && !request.DryRun:
+			return Job{}, Usagef("the agent %s only repairs code, and cannot write a test; name another with --agent or --agent-cmd", worker.Name())
+		default:
+			start.Agent, start.AgentKey = worker.Name(), mutants.ID(worker.Name(), request.AgentCommand, s.config.Agent.Run)
 		}
 		if request.DryRun {
 			start.Kind = journal.Brief

@@ -54,14 +54,8 @@ func (g *grower) admit(ctx context.Context, round *journal.Round, submitted stri
 		message := fmt.Sprintf("Add tests to %s, round %d\n\nMade by %s in Truegreen run %s.", g.layer.Name, round.Number, g.agent.Name(), g.journal.ID())
 		admitted.commit, err = g.desk.Commit(ctx, tree, g.base, message)
 	}
-	hook, setup, refused := new(workspace.HookError), new(workspace.SetupError), new(refusal)
-	switch {
-	case errors.As(err, &hook):
-		err = g.rejected(ctx, hook, round.Number, submitted)
-	case errors.As(err, &setup):
-		err = g.notSetUp(ctx, setup, round.Number, submitted)
-	}
-	if errors.As(err, &refused) {
+	err = g.notCommitted(ctx, err, round.Number, submitted)
+	if refused, ok := errors.AsType[*refusal](err); ok {
 		return nil, &rejection{result.Collected, refused.Error()}
 	} else if err != nil {
 		return nil, err

@@ -114,7 +114,7 @@ func (g *grower) writeGap(b *strings.Builder, at place) {
 func opening(text string) string {
 	const longest = 6000
 	text = secret.Mask(text)
-	return text[:min(len(text), longest)]
+	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
 }
 
 // checksOfTarget lists the checks that could run a test for the round's gap.

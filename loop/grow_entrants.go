@@ -113,18 +113,18 @@ func (e *entry) cases() (cases []result.Case) {
 
 // neighbours are the cases beside which a canary shows that the runner can still fail, for new and old tests alike.
 func (e *entry) neighbours() []result.Case {
-	const perUnit = 1
+	const mostUnits = 3
 	var beside []result.Case
 	for _, one := range e.entrants {
 		if one.proof != nil {
 			beside = append(beside, one.cases[0])
 		}
 	}
-	seen := map[string]int{}
+	seen := map[string]bool{}
 	for _, c := range result.Without(roots(e.whole.Cases()), e.cases()) {
 		sameCheck := slices.ContainsFunc(beside, func(other result.Case) bool { return other.Check == c.Check })
-		if sameCheck && c.Status == result.Passed && seen[c.Unit] < perUnit && len(seen) < 3 {
-			beside, seen[c.Unit] = append(beside, c), seen[c.Unit]+1
+		if sameCheck && c.Status == result.Passed && !seen[c.Unit] && len(seen) < mostUnits {
+			beside, seen[c.Unit] = append(beside, c), true
 		}
 	}
 	return beside

@@ -42,22 +42,18 @@ func (g *grower) work(ctx context.Context) (end journal.End, err error) {
 		return end, err
 	}
 	defer g.desk.release()
-	g.growth.Idle = g.survey.reason()
-	for g.offer == nil && g.mayGoOn() {
+	for err == nil && g.offer == nil && g.mayGoOn() {
 		if g.onPlateau() {
 			g.stopped = "it stopped on a plateau"
 			break
 		}
 		if g.target, err = g.nextGap(ctx); err != nil || g.target == nil {
-			g.growth.Idle = g.survey.reason()
 			break
 		}
-		if err = g.round(ctx); err != nil {
-			break
-		}
+		err = g.round(ctx)
 	}
-	if g.target != nil && len(g.rounds) == 0 || g.stopped != "" {
-		g.growth.Idle = ""
+	if g.target == nil && g.stopped == "" {
+		g.growth.Idle = g.survey.reason()
 	}
 	g.growth.Rounds, g.growth.Findings = len(g.rounds), g.evidence.Findings
 	end.Verdict = result.DecideGrowth(g.growth)

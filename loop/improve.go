@@ -34,14 +34,15 @@ func (p Project) improve(ctx context.Context, s setup, name string, loop config.
 		return Job{}, Usagef(`loop %q: %w`, name, err)
 	}
 	start := journal.Start{Kind: journal.Improve, Loop: name, Layers: []string{scope.layer.Name}, MaxRounds: cmp.Or(request.Rounds, loop.Rounds, config.DefaultRounds)}
-	worker, err := p.chooseAgent(ctx, request, s.config.Agent)
-	switch unnamed := new(NoAgentError); {
-	case err == nil && worker.Name() == agent.Search().Name() && !request.DryRun:
-		return Job{}, Usagef("the agent %q works only from failing tests, and a score loop has none; pass --agent NAME or --agent-cmd COMMAND", worker.Name())
-	case err == nil:
-		start.Agent = worker.Name()
-	case !errors.As(err, &unnamed) || !request.DryRun:
+	worker, err := p.loopAgent(ctx, s, request, nil)
+	switch {
+	case err != nil:
 		return Job{}, err
+	case worker == nil:
+	case worker.Name() == agent.Search().Name() && !request.DryRun:
+		return Job{}, Usagef("the agent %q works only from failing tests, and a score loop has none; pass --agent NAME or --agent-cmd COMMAND", worker.Name())
+	default:
+		start.Agent = worker.Name()
 	}
 	if request.DryRun {
 		start.Kind = journal.Brief
@@ -150,7 +151,7 @@ func (l *scoreLoop) conclude(ctx context.Context, stop string) (journal.End, err
 	}
 	l.step("Confirming the gain on fresh samples")
 	score, err := l.scorer.compare(ctx, l.base, head.commit, result.Confirming)
-	if fault := new(scoreFault); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*scoreFault](err); ok {
 		evidence.Failure = "the gain could not be confirmed, because " + fault.Error()
 	} else if err != nil {
 		return journal.End{}, err

@@ -60,13 +60,13 @@ func writeAttempts(b *strings.Builder, heading, advice string, rounds []journal.
 	}
 	fmt.Fprintf(b, "\n## %s\n\n%s\n\n", heading, advice)
 	for _, round := range rounds {
-		fmt.Fprintf(b, "- Edited: %s\n", cmp.Or(firstFew(round.Files), "nothing"))
+		fmt.Fprintf(b, "- Edited: %s\n", cmp.Or(report.Few(round.Files), "nothing"))
 		if round.Claim != "" {
 			fmt.Fprintf(b, "  Said: %s\n", report.Code(report.Gist(round.Claim)))
 		}
 		fmt.Fprintf(b, "  Measured: %s\n", strings.Join(strings.Fields(round.Measured), " "))
 		if len(round.SetAside) > 0 {
-			fmt.Fprintf(b, "  Set aside, as protected: %s\n", firstFew(round.SetAside))
+			fmt.Fprintf(b, "  Set aside, as protected: %s\n", report.Few(round.SetAside))
 		}
 		for _, finding := range round.Findings {
 			fmt.Fprintf(b, "  Finding: %s: %s\n", report.Place(finding.Location), finding.Message)

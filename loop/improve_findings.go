@@ -7,6 +7,7 @@ import (
 
 	"truegreen/loop/config"
 	"truegreen/loop/guard"
+	"truegreen/loop/report"
 	"truegreen/loop/result"
 )
 
@@ -56,9 +57,9 @@ func (l *scoreLoop) blindSpot(ctx context.Context, next *attempt, score result.S
 	var clause string
 	switch {
 	case len(unseen) > 0 && len(l.settings.Reach) > 0:
-		clause = `the scorer does not look at ` + firstFew(unseen) + `, going by "reach"`
+		clause = `the scorer does not look at ` + report.Few(unseen) + `, going by "reach"`
 	case len(unseen) > 0:
-		clause = "the scorer was not seen to reach " + firstFew(unseen)
+		clause = "the scorer was not seen to reach " + report.Few(unseen)
 	case score.Movement == result.Unmoved:
 		clause = "the change may lie where the scorer does not look"
 	default:

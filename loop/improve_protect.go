@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"truegreen/loop/guard"
+	"truegreen/loop/report"
 )
 
 // scorerFiles is what belongs to a scorer. Its paths are relative to the project's root.
@@ -33,12 +34,12 @@ func (l *scoreLoop) protectScorer(ctx context.Context) error {
 	protecting := guard.New(tree, l.rules(l.config, l.layer, nil))
 	open := slices.DeleteFunc(slices.Clone(traced.Files), protecting.Protects)
 	if len(open) > 0 {
-		l.note(`"unprotect" lets the agent change %s, which belongs to the scorer.`, firstFew(l.fromRoot(open)))
+		l.note(`"unprotect" lets the agent change %s, which belongs to the scorer.`, report.Few(l.fromRoot(open)))
 	}
 	files := slices.DeleteFunc(traced.Files, func(file string) bool { return slices.Contains(open, file) })
 	l.owned = scorerFiles{files: l.fromRoot(files), guessed: l.fromRoot(traced.Guessed), spared: l.fromRoot(traced.Spared), closed: len(open) == 0}
 	if spared := slices.DeleteFunc(traced.Spared, protecting.Protects); len(spared) > 0 {
-		l.note(`Only the scorer uses %s, and it was taken to be what is scored. Name it under "reach" if that is so, and under "scorer" to protect it.`, firstFew(l.fromRoot(spared)))
+		l.note(`Only the scorer uses %s, and it was taken to be what is scored. Name it under "reach" if that is so, and under "scorer" to protect it.`, report.Few(l.fromRoot(spared)))
 	}
 	return tree.Err()
 }

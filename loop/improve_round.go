@@ -76,7 +76,7 @@ func (l *scoreLoop) scoreRound(ctx context.Context) error {
 	if next != nil {
 		err = l.judgeAttempt(ctx, &round, next)
 	}
-	if refused := new(refusal); errors.As(err, &refused) {
+	if refused, ok := errors.AsType[*refusal](err); ok {
 		round.Fate, round.Measured, err = journal.RolledBack, "rolled back, because "+refused.Error(), nil
 	}
 	if err != nil { // The turn was paid for, and counts against the budget.
@@ -105,7 +105,7 @@ func (l *scoreLoop) judgeAttempt(ctx context.Context, round *journal.Round, next
 
 	l.step("Round %d: scoring the change", round.Number)
 	score, err := l.scorer.compare(ctx, l.headCommit(), next.commit, result.Screening)
-	if fault := new(scoreFault); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*scoreFault](err); ok {
 		return &refusal{fault.Error()}
 	} else if err != nil {
 		return err

@@ -64,7 +64,7 @@ func (s *scorer) baseline(ctx context.Context) (float64, error) {
 		}
 		return nil
 	})
-	if fault := new(scoreFault); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*scoreFault](err); ok {
 		s.noteMissingFiles(ctx)
 		return 0, fmt.Errorf("`%s` gives no score on a clean checkout of your files: %w. Its output is in %s", s.settings.Score, fault, log)
 	} else if err != nil {
@@ -117,7 +117,7 @@ func (s *scorer) sampleTrusted(ctx context.Context, commit string, log io.Writer
 	if errors.As(err, new(*scoreFault)) {
 		reading, err = s.sample(ctx, commit, log)
 	}
-	if fault := new(scoreFault); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*scoreFault](err); ok {
 		return 0, fmt.Errorf("`%s` no longer gives a score even without the change: %s", s.settings.Score, fault.Error())
 	}
 	return reading.Value, err
@@ -129,7 +129,7 @@ func (s *scorer) sampleChanged(ctx context.Context, trusted, changed string, log
 	if err == nil && slices.Min(s.alike) == slices.Max(s.alike) && reading.Alike > s.alike[0] {
 		err = &scoreFault{fmt.Sprintf("%d lines of its output read like %q, and only %d on the base, so the last may not be the scorer's own", reading.Alike, s.form, s.alike[0])}
 	}
-	if fault := new(scoreFault); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*scoreFault](err); ok {
 		if _, err := s.sampleTrusted(ctx, trusted, log); err != nil {
 			return 0, err
 		}

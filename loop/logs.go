@@ -44,5 +44,5 @@ func withLog(path string, use func(io.Writer) error) error {
 func tail(output string) string {
 	const kept = 2000
 	output = strings.TrimSpace(secret.Mask(output)) // The cut could leave half a secret.
-	return output[max(0, len(output)-kept):]
+	return strings.ToValidUTF8(output[max(0, len(output)-kept):], "")
 }

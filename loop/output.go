@@ -38,3 +38,21 @@ func WriteOutput(file string, content []byte) error {
 	}
 	return nil
 }
+
+// writeInto goes through os.Root, so that a link in the tree cannot lead a write out of the folder.
+func writeInto(dir string, files map[string][]byte) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for file, content := range files {
+		if err := root.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+		if err := root.WriteFile(file, content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -83,7 +83,7 @@ func (f *fixLoop) setAside(round *journal.Round, divided division) {
 func (f *fixLoop) judgeRound(ctx context.Context, round *journal.Round, divided division) (result.Account, error) {
 	before := f.standing()
 	next, err := f.commit(ctx, round, divided)
-	if refused := new(refusal); errors.As(err, &refused) {
+	if refused, ok := errors.AsType[*refusal](err); ok {
 		round.Fate, round.Measured = journal.RolledBack, "rolled back, because "+refused.Error()
 		return before, nil
 	}

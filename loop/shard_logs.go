@@ -39,7 +39,7 @@ func pack(checks []result.Check) ([]result.Check, map[string]string) {
 			return ""
 		}
 		name := strconv.Itoa(len(files)) + filepath.Ext(file)
-		files[name] = string(content[max(0, len(content)-longest):])
+		files[name] = strings.ToValidUTF8(string(content[max(0, len(content)-longest):]), "")
 		return name
 	}), files
 }

@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"truegreen/loop/config"
+	"truegreen/loop/report"
 	"truegreen/loop/result"
 )
 
@@ -47,17 +47,15 @@ func (b *bench) ruleOutMissingFiles(ctx context.Context, failures []result.Case,
 	if without, err := b.passingWith(ctx, failures, nil); err != nil || len(without) >= len(passing) {
 		return err // They were flaky after all, which the control run will show.
 	}
-	return fmt.Errorf("only a clean workspace fails %s, most likely for want of %s, which git ignores; %s", result.Names(passing), firstFew(ignored), carryAdvice)
+	return fmt.Errorf("only a clean workspace fails %s, most likely for want of %s, which git ignores; %s", result.Names(passing), report.Few(ignored), carryAdvice)
 }
 
 const carryAdvice = `name what the tests need in "workspace": {"carry": [...]} in ` + config.FileName + `, or build it with "setup" there if it is made from your code`
 
-func firstFew(files []string) string { return strings.Join(files[:min(len(files), 5)], ", ") }
-
 // noteMissingFiles names a possible cause of failures that remain.
 func (b *bench) noteMissingFiles(ctx context.Context) {
 	if ignored := b.workplace.Uncarried(ctx); len(ignored) > 0 {
-		b.note("The workspace lacks %s, which git ignores. If that matters, %s.", firstFew(ignored), carryAdvice)
+		b.note("The workspace lacks %s, which git ignores. If that matters, %s.", report.Few(ignored), carryAdvice)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 // Validate checks the scenarios and configuration at the given paths, or in the whole project.
 func (p Project) Validate(ctx context.Context, paths []string) (report.Validation, error) {
 	validation := report.Validation{Problems: []report.Problem{}}
-	var seen []string
+	seen := map[string]bool{}
 	searchesProject := len(paths) == 0
 	if searchesProject {
 		paths = []string{p.Root}
@@ -29,11 +29,10 @@ func (p Project) Validate(ctx context.Context, paths []string) (report.Validatio
 			return validation, err
 		}
 		for _, file := range files {
-			i, repeated := slices.BinarySearch(seen, file)
-			if repeated {
+			if seen[file] {
 				continue
 			}
-			seen = slices.Insert(seen, i, file)
+			seen[file] = true
 			pointedAt := !searchesProject && (len(files) == 1 || filepath.Dir(file) == absolute(given))
 			if err := p.validateFile(&validation, owner, file, pointedAt); err != nil {
 				return validation, err
