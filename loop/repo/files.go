@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // maxLooseFiles bounds the walk of a folder that is in no repository, which may be a whole home.
@@ -41,19 +44,23 @@ func (p Project) filesIn(ctx context.Context, dir string) ([]string, error) {
 // CheckoutFiles lists the files that are present and not ignored below a
 // folder of any checkout, those of submodules included.
 func CheckoutFiles(ctx context.Context, dir string) ([]string, error) {
-	tracked, err := Git{Dir: dir}.List(ctx, "ls-files", "-z")
-	if err != nil {
+	git := Git{Dir: dir}
+	var files []string
+	var untracked errgroup.Group
+	untracked.Go(func() (err error) {
+		files, err = git.Untracked(ctx)
+		return err
+	})
+	tracked, err := git.List(ctx, "ls-files", "-z")
+	if err := cmp.Or(err, untracked.Wait()); err != nil {
 		return nil, err
 	}
-	files, err := Untracked(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
+	kinds := folderKinds{}
 	for _, file := range slices.Compact(tracked) {
-		info, err := os.Lstat(filepath.Join(dir, file))
+		isDir, present := kinds.of(dir, file)
 		switch {
-		case err != nil: // Deleted, or outside a sparse checkout.
-		case !info.IsDir():
+		case !present: // Deleted, or outside a sparse checkout.
+		case !isDir:
 			files = append(files, file)
 		case exists(filepath.Join(dir, file, ".git")):
 			inner, _ := CheckoutFiles(ctx, filepath.Join(dir, file)) // A broken submodule has no files to offer.
@@ -64,6 +71,26 @@ func CheckoutFiles(ctx context.Context, dir string) ([]string, error) {
 	}
 	slices.Sort(files)
 	return files, nil
+}
+
+// folderKinds tells, by folder and name, which entries are folders. Listing a folder costs far less than a stat of each entry.
+type folderKinds map[string]map[string]bool
+
+func (k folderKinds) of(top, file string) (isDir, present bool) {
+	folder, name := path.Split(file)
+	if k[folder] == nil {
+		entries, _ := os.ReadDir(filepath.Join(top, folder))
+		k[folder] = make(map[string]bool, len(entries))
+		for _, entry := range entries {
+			k[folder][entry.Name()] = entry.IsDir()
+		}
+	}
+	if isDir, listed := k[folder][name]; listed {
+		return isDir, true
+	}
+	// Some file systems list a name in another case, or another Unicode form, than git has it.
+	info, err := os.Lstat(filepath.Join(top, file))
+	return err == nil && info.IsDir(), err == nil
 }
 
 // Untracked lists the untracked files below dir that are neither ignored nor

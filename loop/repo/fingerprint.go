@@ -78,7 +78,7 @@ func (p Project) Sums(ctx context.Context, cacheFile string) (Sums, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache := loadStatCache(cacheFile)
+	cache := loadStatCache(cacheFile, len(files))
 	sums := make(Sums, len(files))
 	for _, file := range files {
 		if ctx.Err() != nil {

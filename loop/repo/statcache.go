@@ -29,8 +29,8 @@ type statCache struct {
 	known, seen map[string]statEntry
 }
 
-func loadStatCache(file string) statCache {
-	cache := statCache{seen: map[string]statEntry{}}
+func loadStatCache(file string, files int) statCache {
+	cache := statCache{seen: make(map[string]statEntry, files)}
 	content, _ := os.ReadFile(file)
 	if gob.NewDecoder(bytes.NewReader(content)).Decode(&cache.known) != nil {
 		cache.known = nil
@@ -53,8 +53,9 @@ func (c statCache) sum(top, file string) (string, bool) {
 	if unix.Lstat(full, &stat) != nil {
 		return "", false
 	}
-	entry := statEntry{Size: stat.Size, Changed: stat.Ctim.Nano(), Modified: stat.Mtim.Nano(), Inode: stat.Ino, Sum: c.known[file].Sum}
-	if entry != c.known[file] {
+	known := c.known[file]
+	entry := statEntry{Size: stat.Size, Changed: stat.Ctim.Nano(), Modified: stat.Mtim.Nano(), Inode: stat.Ino, Sum: known.Sum}
+	if entry != known {
 		var err error
 		if entry.Sum, err = hashFile(full); err != nil {
 			return "", false

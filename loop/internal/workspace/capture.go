@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -70,15 +69,17 @@ func updateIndex(ctx context.Context, git repo.Git, files, args []string) error 
 
 // changedFiles returns the files of the commit that were touched since Reset.
 func (w *Workspace) changedFiles() (changed, deleted []string) {
-	present := map[string]stamp{}
-	walkAhead(w.top, "", func(file string, info fs.FileInfo) bool {
-		openUp(w.path(file), info)
-		present[file] = stampOf(info)
+	present := make(map[string]stamp, len(w.base.files))
+	walk(w.top, "", func(file string, at stamp) bool {
+		if present[file] = at; at != folderStamp {
+			return false
+		}
+		openUp(w.path(file))
 		return w.base.folders[file] // Dependencies and build output hold no file of the commit.
 	})
 	var leftOut []string
 	for file, e := range w.base.files {
-		now, before := present[file], w.state.Files[file]
+		now, before := present[file], w.state.files.get(file)
 		switch {
 		case now == before.Stamp:
 		case e.Module != "":
@@ -105,8 +106,7 @@ func (w *Workspace) newFiles(ctx context.Context, git repo.Git) ([]string, error
 		return nil, err
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		_, placed := w.state.Files[file]
-		return placed || w.supply.covers(file)
+		return w.state.files.has(file) || w.supply.covers(file)
 	})
 	if len(files) == 0 {
 		return nil, nil

@@ -8,8 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"truegreen/loop/repo"
 )
 
 // maxNamed bounds the files that one warning names.
@@ -19,8 +17,8 @@ const maxNamed = 3
 var buildOutput = []string{"dist", "build", "out", "lib", "bin", "target", "gen", "generated"}
 
 // warnOfStaleCode tells of the ways in which tests may miss a change, and that only the user can close.
-func (w *Workspace) warnOfStaleCode(ctx context.Context, l *listing) {
-	w.warnAbout(w.filesNamingCheckout(ctx, l), "Your checkout's absolute path is in %s. "+
+func (w *Workspace) warnOfStaleCode(ctx context.Context) {
+	w.warnAbout(w.filesNamingCheckout(ctx), "Your checkout's absolute path is in %s. "+
 		"Tests that follow it run your checkout and not the change; write a relative path.")
 
 	var linkedBack []string
@@ -46,12 +44,11 @@ func (w *Workspace) warnOfStaleCode(ctx context.Context, l *listing) {
 	}
 }
 
-func (w *Workspace) filesNamingCheckout(ctx context.Context, l *listing) []string {
-	// Git exits with 1 if it finds none.
-	found, _ := repo.Git{Dir: w.checkout}.List(ctx, "grep", "-z", "-l", "-I", "-F", "-e", w.checkout, l.commit)
+func (w *Workspace) filesNamingCheckout(ctx context.Context) []string {
+	// The files are quicker to read than git's objects. Git exits with 1 if it finds none.
+	found, _ := w.git(w.slot.path(indexFile)).List(ctx, inCache("grep", "--no-color", "-z", "-l", "-I", "-F", "-e", w.checkout)...)
 	var files []string
-	for _, match := range found {
-		file := strings.TrimPrefix(match, l.commit+":")
+	for _, file := range found {
 		if matchesAny([]string{"*.md", "*.rst", "*.txt", "*.log", "*.map", "*.snap", "Dockerfile*", "*compose*.y*ml"}, path.Base(file)) {
 			continue
 		}

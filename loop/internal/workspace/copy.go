@@ -20,7 +20,7 @@ const copiers = 4
 func (w *Workspace) copySupply(ctx context.Context, l *listing) error {
 	var missing []string
 	for file, from := range w.supply.files {
-		if _, have := w.state.Files[file]; !have && !w.state.Setup.Removed[file] && !l.displaces(file, from.stamp == folderStamp) {
+		if !w.state.files.has(file) && !w.state.setup.Removed[file] && !l.displaces(file, from.stamp == folderStamp) {
 			missing = append(missing, file)
 		}
 	}
@@ -41,9 +41,9 @@ func (w *Workspace) copySupply(ctx context.Context, l *listing) error {
 		})
 	}
 	err := errors.Join(group.Wait(), ctx.Err())
-	for i, r := range records {
+	for _, r := range records {
 		if r.Origin != 0 {
-			w.state.Files[missing[i]] = r
+			w.state.files.put(r)
 		}
 	}
 	w.supply.delivered = w.supply.delivered || err == nil
@@ -54,7 +54,7 @@ func (w *Workspace) copySupply(ctx context.Context, l *listing) error {
 func (w *Workspace) copyIn(file string) (record, error) {
 	from, to := w.supply.files[file], w.path(file)
 	if from.stamp == folderStamp {
-		return record{Origin: fromCheckout, Stamp: folderStamp, Source: folderStamp}, os.MkdirAll(to, 0o755)
+		return record{Path: file, Origin: fromCheckout, Stamp: folderStamp, Source: folderStamp}, os.MkdirAll(to, 0o755)
 	}
 	err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), w.copyContent(file, from))
 	// Looking afterwards also catches a change made during the copy.
@@ -69,7 +69,7 @@ func (w *Workspace) copyIn(file string) (record, error) {
 	case err != nil:
 		return record{}, fmt.Errorf("cannot copy %s to the workspace: %w", file, err)
 	}
-	return record{Origin: fromCheckout, Stamp: stampAt(to), Source: from.stamp}, nil
+	return record{Path: file, Origin: fromCheckout, Stamp: stampAt(to), Source: from.stamp}, nil
 }
 
 func (w *Workspace) copyContent(file string, from source) error {

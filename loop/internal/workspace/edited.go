@@ -49,7 +49,7 @@ func (w *Workspace) EditedDependencies() []string {
 	}
 	slices.Sort(edited)
 	// What setup installs afresh is no longer the user's copy.
-	return slices.DeleteFunc(edited, func(file string) bool { return !filepath.IsAbs(file) && w.state.Files[file].Origin != fromCheckout })
+	return slices.DeleteFunc(edited, func(file string) bool { return !filepath.IsAbs(file) && w.state.files.get(file).Origin != fromCheckout })
 }
 
 // editedNodeFiles goes by times, since installers keep no checksums of single files.

@@ -27,6 +27,8 @@ type entry struct {
 type listing struct {
 	commit string
 	files  map[string]entry
+	// paths lists the keys of files, which is quicker to pass over.
+	paths []string
 	// folders includes those of submodules.
 	folders map[string]bool
 	// submodules are those that the user has checked out, outermost first.
@@ -71,7 +73,7 @@ func (l *listing) add(ctx context.Context, checkout string, module submodule) er
 		addParents(l.folders, file)
 		if e.Mode != modeSubmodule {
 			e.Module = module.path
-			l.files[file] = e
+			l.files[file], l.paths = e, append(l.paths, file)
 			continue
 		}
 		l.folders[file], l.boundaries[file] = true, true
@@ -93,8 +95,13 @@ func (l *listing) has(file string) bool {
 // named returns the files whose names match a pattern.
 func (l *listing) named(pattern string) []string {
 	var files []string
-	for file := range l.files {
-		if matched, _ := path.Match(pattern, path.Base(file)); matched {
+	// Looking for the pattern's plain part is far quicker than matching, and rules out nearly all.
+	plain := strings.Trim(pattern, "*")
+	if end := strings.IndexAny(plain, `*?[\`); end >= 0 {
+		plain = plain[:end]
+	}
+	for _, file := range l.paths {
+		if strings.Contains(file, plain) && matchesAny([]string{pattern}, path.Base(file)) {
 			files = append(files, file)
 		}
 	}

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -38,9 +37,9 @@ func (w *Watcher) observeCheckout(ctx context.Context, values map[subject]string
 	}
 	for _, root := range found.dependencies() {
 		var stamps []string
-		walk(filepath.Join(w.top, root), root, func(file string, info fs.FileInfo) bool {
+		walk(filepath.Join(w.top, root), root, func(file string, at stamp) bool {
 			// Change times are left out, since pnpm and uv move them by linking the same files elsewhere.
-			if at := stampOf(info); at.isContent() {
+			if at.isContent() {
 				stamps = append(stamps, fmt.Sprint(file, at.Mode, at.Size, at.Modified, at.Inode))
 			}
 			return !isVolatile(file) && !isBytecode(file)

@@ -23,7 +23,7 @@ func (w *Workspace) mirror(ancestor string) string {
 // clearSurroundings empties the folders above the worktree, where tools would find a go.work or a conftest.py.
 func (w *Workspace) clearSurroundings() error {
 	dir := w.slot.dir
-	err := errors.Join(makeFolder(dir), emptyExcept(dir, placeholder, originFile, tenancyFile, stateFile, indexStampFile, indexFile, cargoFolder))
+	err := errors.Join(makeFolder(dir), emptyExcept(dir, placeholder, originFile, tenancyFile, stateFile, passingFile, indexFile, cargoFolder))
 	inside, _ := below(dir, w.top)
 	for i, name := range strings.Split(inside, "/") {
 		if i > 0 && err == nil {
@@ -40,7 +40,8 @@ func (w *Workspace) clearSurroundings() error {
 func (w *Workspace) connect(ctx context.Context, l *listing) error {
 	var relinked []string
 	for file, e := range l.files {
-		r, known := w.state.Files[file]
+		r := w.state.files.get(file)
+		known := r.Origin != 0
 		if e.Mode == modeLink {
 			link, err := w.connectLink(file)
 			if err != nil {
@@ -52,7 +53,7 @@ func (w *Workspace) connect(ctx context.Context, l *listing) error {
 			r.Link = link
 		}
 		if !known {
-			w.state.Files[file] = record{Origin: fromCommit, Stamp: stampAt(w.path(file)), Entry: e, Link: r.Link}
+			w.state.files.put(record{Path: file, Origin: fromCommit, Stamp: stampAt(w.path(file)), Entry: e, Link: r.Link})
 		}
 	}
 	if len(relinked) > 0 {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -76,13 +75,13 @@ func (w *Workspace) refreshCopy(l *listing, source, installed string) error {
 		return err
 	}
 	defer root.Close()
-	walk(w.path(installed), "", func(name string, info fs.FileInfo) bool {
+	walk(w.path(installed), "", func(name string, at stamp) bool {
 		file := path.Join(source, name)
 		built := exists(filepath.Join(w.checkout, file)) && !w.supply.survey.own[file]
-		if !info.IsDir() && !built && !exists(w.path(file)) {
+		if at != folderStamp && !built && !exists(w.path(file)) {
 			err = errors.Join(err, root.Remove(name))
 		}
-		return info.Name() != "node_modules"
+		return path.Base(name) != "node_modules"
 	})
 	for file, e := range l.files {
 		name, ok := below(source, file)

@@ -2,13 +2,8 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
-	"path"
-	"slices"
 )
 
 // Reset leaves the workspace detached at exactly that commit, with its
@@ -28,7 +23,8 @@ func (w *Workspace) Reset(ctx context.Context, commit string) error {
 		if w.supply, err = w.planSupply(ctx); err != nil {
 			return err
 		}
-		defer func() { w.state.save(w.slot.path(stateFile)) }()
+		w.loading.Wait()
+		defer w.state.save(w.slot)
 	}
 	w.latest = l
 	if w.options.Role == roleVerify && w.unattended {
@@ -37,7 +33,7 @@ func (w *Workspace) Reset(ctx context.Context, commit string) error {
 	w.notePythonPaths()
 	w.noteCrates(l) // Cargo may have written a lock file that is about to be removed.
 	key := w.setupKey(l)
-	if key != w.state.Setup.Key || w.state.Setup.outdatedBy(l) {
+	if key != w.state.setup.Key || w.state.setup.outdatedBy(l) {
 		w.forgetSetup()
 	}
 	if err := w.restore(ctx, l); err != nil {
@@ -46,7 +42,7 @@ func (w *Workspace) Reset(ctx context.Context, commit string) error {
 	if err := w.checkDownloads(ctx, l); err != nil {
 		return err
 	}
-	if key != w.state.Setup.Key {
+	if key != w.state.setup.Key {
 		if err := w.runSetup(ctx, l, key); err != nil {
 			return err
 		}
@@ -59,7 +55,7 @@ func (w *Workspace) Reset(ctx context.Context, commit string) error {
 		return err
 	}
 	if w.base = l; first && w.options.Role == roleVerify {
-		w.warnOfStaleCode(ctx, l)
+		w.warnOfStaleCode(ctx)
 	}
 	return nil
 }
@@ -94,77 +90,4 @@ func (w *Workspace) restore(ctx context.Context, l *listing) error {
 		return err
 	}
 	return w.slot.awaitTick()
-}
-
-// scan returns all that is in the worktree, but for its .git file and its build caches.
-func (w *Workspace) scan(l *listing) map[string]stamp {
-	present := make(map[string]stamp, len(w.state.Files))
-	walkAhead(w.top, "", func(file string, info fs.FileInfo) bool {
-		if file == ".git" || info.IsDir() && l.isBuildCache(file) && !w.supply.reaches(file) {
-			return false
-		}
-		if info.IsDir() {
-			openUp(w.path(file), info)
-		}
-		present[file] = stampOf(info)
-		return true
-	})
-	return present
-}
-
-// sweep removes files rather than rewrites them, so that whatever comes back
-// has a new time, and build tools that go by times notice it.
-func (w *Workspace) sweep(l *listing) error {
-	present := w.scan(l)
-	if w.setupDamaged(l, present) {
-		w.forgetSetup()
-	}
-	converted := w.attributesChanged(l)
-	maps.DeleteFunc(w.state.Files, func(file string, r record) bool {
-		return present[file] != r.Stamp || !w.wants(l, file, r) || converted && r.Origin == fromCommit
-	})
-	folders := maps.Clone(l.folders)
-	for file := range w.state.Files {
-		addParents(folders, file)
-	}
-	var strays []string
-	for file, s := range present {
-		if _, kept := w.state.Files[file]; !kept && (s != folderStamp || !folders[file]) {
-			strays = append(strays, file)
-		}
-	}
-	// Backwards, a folder comes after what is in it.
-	slices.Sort(strays)
-	var err error
-	for _, file := range slices.Backward(strays) {
-		err = errors.Join(err, removeAll(w.path(file)))
-	}
-	return err
-}
-
-// wants reports whether an untouched file is still the right one for its path.
-func (w *Workspace) wants(l *listing, file string, r record) bool {
-	switch r.Origin {
-	case fromCommit:
-		return l.files[file] == r.Entry
-	case fromCheckout:
-		return w.supply.files[file].stamp == r.Source && !l.displaces(file, r.Stamp == folderStamp)
-	default:
-		return !l.displaces(file, r.Stamp == folderStamp)
-	}
-}
-
-// attributesChanged reports whether git would now write the same files differently.
-func (w *Workspace) attributesChanged(l *listing) bool {
-	for file, e := range l.files {
-		if path.Base(file) == ".gitattributes" && w.state.Files[file].Entry != e {
-			return true
-		}
-	}
-	for file, r := range w.state.Files {
-		if r.Origin == fromCommit && path.Base(file) == ".gitattributes" && !l.has(file) {
-			return true
-		}
-	}
-	return false
 }

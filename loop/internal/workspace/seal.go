@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 )
@@ -57,8 +56,8 @@ func (w *Workspace) buildCaches(l *listing) []string {
 // treeDigest changes when any file below dir does.
 func treeDigest(dir string) string {
 	stamps := []string{fmt.Sprint(stampAt(dir))}
-	walk(dir, "", func(file string, info fs.FileInfo) bool {
-		stamps = append(stamps, fmt.Sprint(file, stampOf(info)))
+	walk(dir, "", func(file string, at stamp) bool {
+		stamps = append(stamps, fmt.Sprint(file, at))
 		return true
 	})
 	slices.Sort(stamps)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -89,14 +88,14 @@ func (w *Workspace) setupKey(l *listing) string {
 }
 
 func (w *Workspace) forgetSetup() {
-	w.state.Setup = setupState{}
-	maps.DeleteFunc(w.state.Files, func(_ string, r record) bool { return r.Origin == fromSetup })
+	w.state.setup = setupState{}
+	w.state.files.drop(func(r *record) bool { return r.Origin == fromSetup })
 }
 
 // setupDamaged reports whether a file that only setup can make again is altered, or must make way.
-func (w *Workspace) setupDamaged(l *listing, present map[string]stamp) bool {
-	for file, r := range w.state.Files {
-		if r.Origin == fromSetup && !isBytecode(file) && (present[file] != r.Stamp || !w.wants(l, file, r)) {
+func (w *Workspace) setupDamaged(l *listing, altered map[string]bool) bool {
+	for r := range w.state.files.all() {
+		if r.Origin == fromSetup && !isBytecode(r.Path) && (altered[r.Path] || !w.wants(l, r)) {
 			return true
 		}
 	}
@@ -121,23 +120,24 @@ func (w *Workspace) runSetup(ctx context.Context, l *listing, key string) error 
 }
 
 func (w *Workspace) recordSetup(l *listing, key string) {
-	w.state.Setup = setupState{Key: key, Removed: map[string]bool{}}
-	present, builds := w.scan(l), buildingCommand.MatchString(w.options.Setup)
+	w.state.setup = setupState{Key: key, Removed: map[string]bool{}}
+	present, builds := map[string]stamp{}, buildingCommand.MatchString(w.options.Setup)
+	w.scan(l, func(file string, at stamp) { present[file] = at })
 	for file, at := range present {
 		litter := isVolatile(file) || isBytecode(file) && !isInstalled(file)
-		if at == w.state.Files[file].Stamp || litter || l.folders[file] || l.displaces(file, false) || l.isSubmoduleGit(file) {
+		if at == w.state.files.get(file).Stamp || litter || l.folders[file] || l.displaces(file, false) || l.isSubmoduleGit(file) {
 			continue
 		}
-		w.state.Files[file] = record{Origin: fromSetup, Stamp: at}
+		w.state.files.put(record{Path: file, Origin: fromSetup, Stamp: at})
 		builds = builds || at != folderStamp && w.isBuilt(file)
 	}
 	for file := range w.supply.files {
 		if _, ok := present[file]; !ok && !l.displaces(file, false) {
-			w.state.Setup.Removed[file] = true
+			w.state.setup.Removed[file] = true
 		}
 	}
 	if builds {
-		w.state.Setup.Sources = l.digest(func(string) bool { return true })
+		w.state.setup.Sources = l.digest(func(string) bool { return true })
 	}
 }
 

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -46,8 +45,8 @@ func (w *Workspace) sharedFolders(ctx context.Context) []string {
 		named = append(named, filepath.SplitList(os.Getenv(variable))...)
 	}
 	goWorks := []string{w.slot.path("go.work")}
-	for file, r := range w.state.Files {
-		switch {
+	for r := range w.state.files.all() {
+		switch file := r.Path; {
 		case r.Stamp.isLink():
 			named = append(named, w.path(file))
 		case path.Base(file) == "go.work":
@@ -96,14 +95,14 @@ func observeCode(values map[subject]string, root string) {
 		return
 	}
 	stamps, entries := map[string][]string{}, 0
-	walk(root, "", func(file string, info fs.FileInfo) bool {
-		if at := stampOf(info); isCode(file, at) {
+	walk(root, "", func(file string, at stamp) bool {
+		if isCode(file, at) {
 			first, _, _ := strings.Cut(file, "/")
 			stamps[first] = append(stamps[first], fmt.Sprint(file, at))
 		}
 		entries++
 		// An interpreter's site-packages is a root of its own, if it is in use.
-		return entries <= maxSharedEntries && !isVolatile(file) && !slices.Contains([]string{".git", "__pycache__", "site-packages", "target"}, info.Name())
+		return entries <= maxSharedEntries && !isVolatile(file) && !slices.Contains([]string{".git", "__pycache__", "site-packages", "target"}, path.Base(file))
 	})
 	if entries > maxSharedEntries {
 		return

@@ -18,12 +18,12 @@ import (
 const (
 	originFile = "origin"
 	stateFile  = "state"
-	// indexStampFile holds the one part of the state that changes on every use.
-	indexStampFile = stateFile + ".index"
-	indexFile      = "index"
-	clockFile      = "clock"
-	pythonFolder   = "python"
-	cargoFolder    = "cargo-target"
+	// passingFile holds the part of the state that changes on every use.
+	passingFile  = stateFile + ".passing"
+	indexFile    = "index"
+	clockFile    = "clock"
+	pythonFolder = "python"
+	cargoFolder  = "cargo-target"
 	// pythonPathsFile lists the folders that Python has imported from since the last Reset.
 	pythonPathsFile = "python-paths"
 	// placeholder stands for each of the folders above the user's checkout.

@@ -3,13 +3,11 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -99,8 +97,6 @@ func (w *Workspace) carried(found survey) []string {
 	return roots
 }
 
-var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`).Replace
-
 // covers reports whether a path is one of the roots, or inside one.
 func (s *supply) covers(file string) bool {
 	for parent := range parents(file) {
@@ -151,9 +147,8 @@ func (s *supply) addTree(root, from string) {
 	if at != folderStamp {
 		return
 	}
-	walkAhead(from, root, func(file string, info fs.FileInfo) bool {
-		at := stampOf(info)
-		if isVolatile(file) || info.Name() == ".git" || !at.isContent() && at != folderStamp {
+	walk(from, root, func(file string, at stamp) bool {
+		if isVolatile(file) || path.Base(file) == ".git" || !at.isContent() && at != folderStamp {
 			return false
 		}
 		s.files[file] = source{from + file[len(root):], at}

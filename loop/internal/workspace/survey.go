@@ -119,8 +119,9 @@ func isEnvironment(dir string) bool {
 // isVolatile reports whether a path is in a cache that tools keep among the
 // dependencies, which holds the project's own code or the checkout's path.
 func isVolatile(file string) bool {
+	rooted := "/" + file
 	for _, cache := range []string{"/node_modules/.cache", "/node_modules/.vite", "/node_modules/.tmp", "/site-packages/__pycache__"} {
-		if strings.Contains("/"+file, cache) {
+		if strings.Contains(rooted, cache) {
 			return true
 		}
 	}

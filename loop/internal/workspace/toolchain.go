@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"os/user"
@@ -140,9 +139,9 @@ func (t toolchain) observe(values map[subject]string) {
 		}
 	}
 	for _, store := range t.stores {
-		walk(store, store, func(file string, info fs.FileInfo) bool {
-			t.observeStored(values, file, stampOf(info))
-			return info.Name() != ".git"
+		walk(store, store, func(file string, at stamp) bool {
+			t.observeStored(values, file, at)
+			return path.Base(file) != ".git"
 		})
 	}
 }

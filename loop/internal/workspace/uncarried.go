@@ -39,8 +39,7 @@ func (w *Workspace) Uncarried(ctx context.Context) []string {
 		return nil
 	}
 	files := slices.DeleteFunc(found.extras, func(file string) bool {
-		_, placed := w.state.Files[file]
-		return placed || w.supply.covers(file) || isCache(file) || w.isCarriedWithin(found, file)
+		return w.state.files.has(file) || w.supply.covers(file) || isCache(file) || w.isCarriedWithin(found, file)
 	})
 	for i, file := range files {
 		files[i], _ = filepath.Rel(w.options.Project, file)

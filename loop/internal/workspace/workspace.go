@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -49,7 +50,10 @@ type Workspace struct {
 	checkout, common string
 	slot             *slot
 	top              string
-	state            state
+
+	// loading fills state while the first Reset plans the supply.
+	loading sync.WaitGroup
+	state   state
 
 	// supply is decided by the first Reset, and holds until Release.
 	supply *supply
@@ -87,10 +91,11 @@ func Take(ctx context.Context, options Options) (*Workspace, error) {
 		return nil, fmt.Errorf("cannot make a workspace in your cache folder (XDG_CACHE_HOME moves it): %w", err)
 	}
 	w := &Workspace{
-		options: options, checkout: checkout, common: common, slot: slot, state: loadState(slot.path(stateFile)),
+		options: options, checkout: checkout, common: common, slot: slot,
 		outside: map[string]bool{}, crates: map[string]string{}, warned: map[string]bool{}, unattended: true,
 	}
 	w.top = filepath.Join(w.mirror(filepath.Dir(checkout)), filepath.Base(checkout))
+	w.loading.Go(func() { w.state = loadState(slot) })
 	return w, nil
 }
 
@@ -124,8 +129,9 @@ func (o *Options) normalize() error {
 // Release unlocks the workspace, whose files stay for the next run. It may be called twice.
 func (w *Workspace) Release() {
 	if w.slot.lock.Locked() {
+		w.loading.Wait()
 		w.sealCaches()
-		w.state.save(w.slot.path(stateFile))
+		w.state.save(w.slot)
 		w.slot.moveOut()
 		_ = w.slot.lock.Close() // Exiting unlocks it too.
 	}
