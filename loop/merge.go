@@ -103,8 +103,10 @@ func readShards(paths []string) (shards []shard.Result, err error) {
 			read, err := readShard(file)
 			if err == nil {
 				shards = append(shards, read)
-			} else if file == root || !errors.Is(err, shard.ErrNoShard) {
+			} else if !errors.Is(err, shard.ErrNoShard) {
 				return Usagef("cannot merge %s: %w", file, err)
+			} else if file == root {
+				return Usagef("cannot merge %s: %w; name the file that `truegreen gate --shard` wrote to --out, and not what it printed", file, err)
 			}
 			return nil
 		})

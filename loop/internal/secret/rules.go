@@ -16,8 +16,8 @@ type rule struct {
 	accept func(groups []string) bool
 }
 
-// wordStart also holds after a colour code or an escaped newline, where \b does not.
-const wordStart = `(?:\b|\x1b\[[0-9;]*m|\\[nt])`
+// wordStart also holds where \b does not: after a colour code, an escape, or the underscore that Go puts for a space in a test's name.
+const wordStart = `(?:\b|\x1b\[[0-9;]*m|\\[nt]|%[[:xdigit:]]{2}|_)`
 
 func shape(pattern string, hints ...string) rule {
 	return rule{hints: hints, pattern: lazyregexp.New(wordStart + "(" + pattern + ")")}

@@ -14,6 +14,8 @@ func TestMaskHidesCredentials(t *testing.T) {
 		"using sk-" + "ant-api03-" + filler:                   filler,
 		"\x1b[31mghp" + "_" + filler + "\x1b[0m":              filler,
 		`{"Output":"a\nglpat` + "-" + filler + `"}`:           filler,
+		"FAIL: TestLogin/with_ghp" + "_" + filler:             filler,
+		"GET /?q=key%20ghp" + "_" + filler:                    filler,
 		"id AKIA" + "ABCDEFGH12345678 refused":                "ABCDEFGH12345678",
 		"xox" + "b-1234-" + filler:                            filler,
 		"eyJ" + filler + ".eyJ" + filler + "." + filler:       filler,
