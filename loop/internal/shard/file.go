@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"regexp"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"truegreen/loop/result"
 	"truegreen/loop/suite"
 )
@@ -87,7 +90,7 @@ var (
 // Parse reads a shard's file.
 func Parse(content []byte) (Result, error) {
 	var r Result
-	content = text(content)
+	content = asUTF8(content)
 	err := json.Unmarshal(content, &r)
 	switch {
 	case r.Version > fileVersion:
@@ -103,4 +106,22 @@ func Parse(content []byte) (Result, error) {
 }
 
 // IsOutput reports whether a file that starts so is one that Truegreen wrote for a CI system.
-func IsOutput(start []byte) bool { return ownOutput.Match(bytes.TrimSpace(text(start))) }
+func IsOutput(start []byte) bool { return ownOutput.Match(bytes.TrimSpace(asUTF8(start))) }
+
+// asUTF8 decodes a file as editors and shells save one: UTF-8, or whatever its byte order mark says.
+func asUTF8(content []byte) []byte {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // It replaces what it cannot read.
+	return decoded
+}
+
+// Source describes the tree that the shard ran on.
+func (r Result) Source() string {
+	source := fmt.Sprintf("commit %.12s", r.Head)
+	if r.Head == "" {
+		source = fmt.Sprintf("files %.12s", r.Tree)
+	}
+	if len(r.Edited) > 0 {
+		source += " with changes to " + firstFew(r.Edited)
+	}
+	return source
+}

@@ -18,7 +18,7 @@ func Merge(shards []Result) (result.Gate, error) {
 		return result.Gate{}, errors.New("there is no shard")
 	}
 	for _, other := range shards[1:] {
-		if err := compare(shards[0], other); err != nil {
+		if err := ranAlike(shards[0], other); err != nil {
 			return result.Gate{}, err
 		}
 	}
@@ -36,7 +36,8 @@ func Merge(shards []Result) (result.Gate, error) {
 	return gate, nil
 }
 
-func compare(a, b Result) error {
+// ranAlike says why two shards are not of one gate. Equal plans have the same checks.
+func ranAlike(a, b Result) error {
 	both := fmt.Sprintf("shards %s and %s", a.ID, b.ID)
 	switch {
 	case a.Layer != b.Layer:
@@ -57,19 +58,7 @@ func compare(a, b Result) error {
 	return nil
 }
 
-// Source describes the tree that the shard ran on.
-func (r Result) Source() string {
-	source := fmt.Sprintf("commit %.12s", r.Head)
-	if r.Head == "" {
-		source = fmt.Sprintf("files %.12s", r.Tree)
-	}
-	if len(r.Edited) > 0 {
-		source += " with changes to " + few(r.Edited)
-	}
-	return source
-}
-
-func few(items []string) string {
+func firstFew(items []string) string {
 	const shown = 5
 	if len(items) > shown {
 		return strings.Join(items[:shown], ", ") + " and more"
@@ -77,6 +66,7 @@ func few(items []string) string {
 	return strings.Join(items, ", ")
 }
 
+// countOff wants each shard exactly once.
 func countOff(shards []Result) error {
 	given := map[ID]bool{}
 	for _, shard := range shards {
@@ -93,45 +83,59 @@ func countOff(shards []Result) error {
 	}
 	if missing != nil {
 		return fmt.Errorf("%s missing: %s; a shard that was cancelled or killed writes no result, so run it again",
-			result.Plural(len(missing), "shard is", "shards are"), few(missing))
+			result.Plural(len(missing), "shard is", "shards are"), firstFew(missing))
 	}
 	return nil
 }
 
 // mergeCheck lets the worst state stand. A case that several shards ran, such as a build error, keeps its worst result.
 func mergeCheck(name string, shards []Result) (result.Check, error) {
-	var merged result.Check
+	var worst *result.Check
+	var cases []result.Case
+	var seconds float64
 	var seen, ran []suite.Piece
-	parts, place := 0, map[string]int{}
+	place := map[string]int{}
 	for _, shard := range shards {
 		seen, ran = append(seen, shard.Seen[name]...), append(ran, shard.Ran[name]...)
 		for _, part := range shard.Checks {
 			if part.Name != name {
 				continue
 			}
-			cases, seconds := merged.Cases, merged.Seconds+part.Seconds
-			if parts++; parts == 1 || trouble(part) > trouble(merged) {
-				if merged = part; part.Reason != "" {
-					merged.Reason = fmt.Sprintf("in shard %s, %s", shard.ID, part.Reason)
-				}
+			cases, seconds = addCases(cases, part.Cases, place), seconds+part.Seconds
+			if part.Reason != "" {
+				part.Reason = fmt.Sprintf("in shard %s, %s", shard.ID, part.Reason)
 			}
-			merged.Cases, merged.Seconds = addCases(cases, part.Cases, place), seconds
+			if worst == nil || trouble(part) > trouble(*worst) {
+				worst = &part
+			}
 		}
 	}
-	if parts == 0 {
-		return merged, fmt.Errorf("no shard ran the check %q; run them all again", name)
+	if worst == nil {
+		return result.Check{}, fmt.Errorf("no shard ran the check %q; run them all again", name)
 	}
-	slices.SortStableFunc(merged.Cases, func(a, b result.Case) int { return cmp.Compare(a.Unit, b.Unit) })
+	slices.SortStableFunc(cases, func(a, b result.Case) int { return cmp.Compare(a.Unit, b.Unit) })
+	merged := *worst
+	merged.Cases, merged.Seconds = cases, seconds
 	return merged, accountFor(merged, seen, ran)
 }
 
+// trouble ranks a shard's part of a check. Any state but Completed outranks a red case.
 func trouble(check result.Check) int {
-	if check.State != result.Completed {
-		return 3 + slices.Index([]result.State{result.Incomplete, result.TimedOut, result.CouldNotRun}, check.State)
+	const green, red, incomplete, timedOut, couldNotRun = 0, 1, 2, 3, 4
+	switch {
+	case check.State == result.CouldNotRun:
+		return couldNotRun
+	case check.State == result.TimedOut:
+		return timedOut
+	case check.State != result.Completed:
+		return incomplete
+	case slices.ContainsFunc(check.Cases, func(c result.Case) bool { return c.Status.Red() }):
+		return red
 	}
-	return min(1, len(result.Gate{Checks: []result.Check{check}}.Red()))
+	return green
 }
 
+// addCases adds one shard's cases. Place has the index in merged of each id.
 func addCases(merged, cases []result.Case, place map[string]int) []result.Case {
 	gravity := func(c result.Case) int {
 		return slices.Index([]result.Status{result.Skipped, result.Passed, result.Flaky, result.NotRun, result.Failed}, c.Status)
@@ -154,7 +158,7 @@ func accountFor(check result.Check, seen, ran []suite.Piece) error {
 		reported[piece] = true
 	}
 	for _, c := range check.Cases {
-		if c.Fault || c.Status == result.NotRun {
+		if c.Fault && c.Status.Red() || c.Status == result.NotRun { // Only what keeps the gate red is an excuse.
 			return nil
 		}
 		piece := suite.PieceOf(check.Runner, c)
@@ -170,5 +174,5 @@ func accountFor(check result.Check, seen, ran []suite.Piece) error {
 		return nil
 	}
 	return fmt.Errorf("a case is missing from check %q: one shard found %s, and none reported it; give every machine the same tools, variables and ignored files",
-		check.Name, few(missing))
+		check.Name, firstFew(missing))
 }

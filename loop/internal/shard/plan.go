@@ -8,34 +8,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"truegreen/loop/suite"
 )
-
-// MaxShards is far more than any CI system runs at once.
-const MaxShards = 1000
-
-// ID names shard Index of Count, from 1.
-type ID struct {
-	Index int `json:"index"`
-	Count int `json:"count"`
-}
-
-// ParseID reads "2/4".
-func ParseID(text string) (ID, error) {
-	index, count, _ := strings.Cut(text, "/")
-	i, badIndex := strconv.Atoi(strings.TrimSpace(index))
-	n, badCount := strconv.Atoi(strings.TrimSpace(count))
-	if id := (ID{i, n}); badIndex == nil && badCount == nil && id.valid() {
-		return id, nil
-	}
-	return ID{}, fmt.Errorf("%q names no shard; give I/N, such as 2/4, where I counts from 1 to N and N is at most %d", text, MaxShards)
-}
-
-func (id ID) valid() bool    { return 1 <= id.Index && id.Index <= id.Count && id.Count <= MaxShards }
-func (id ID) String() string { return fmt.Sprintf("%d/%d", id.Index, id.Count) }
 
 // Plan holds, for each check by name, the shard of each piece. Every check has an owner for the zero piece.
 type Plan map[string]map[suite.Piece]int
@@ -89,6 +65,7 @@ func comparePieces(a, b suite.Piece) int {
 
 // usualTest is the mean time of the located tests that have one, which is the guess for the others.
 func usualTest(checks map[string]suite.Division, timings LayerTimings) int64 {
+	const withoutTimings = 1000
 	var time, tests int64
 	for name, division := range checks {
 		for piece, count := range division.Tests {
@@ -98,7 +75,7 @@ func usualTest(checks map[string]suite.Division, timings LayerTimings) int64 {
 		}
 	}
 	if tests == 0 {
-		return 1000
+		return withoutTimings
 	}
 	return max(1, time/tests)
 }

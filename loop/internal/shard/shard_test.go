@@ -142,6 +142,35 @@ func TestAMergeRefusesWhatIsNotOneGate(t *testing.T) {
 	}
 }
 
+func TestOnlyABreakdownThatIsRedExcusesAMissingCase(t *testing.T) {
+	for _, status := range []result.Status{result.Passed, result.Flaky, result.Skipped, result.Failed} {
+		shards := []Result{shardOf(1, result.Completed), shardOf(2, result.Completed, status), shardOf(3, result.Completed)}
+		shards[0].Seen = map[string][]suite.Piece{"go": {{Unit: "p", Test: "Gone"}}}
+		shards[1].Checks[0].Cases[0].Fault = true
+		gate, err := Merge(shards)
+		if refused := err != nil; gate.Green() || refused == status.Red() {
+			t.Errorf("beside a fault that is %s, the merge is %+v, %v", status, gate, err)
+		}
+	}
+}
+
+func TestAMergeWantsEachShardOnceAndFromOneTree(t *testing.T) {
+	one, two, three := shardOf(1, result.Completed, result.Passed), shardOf(2, result.Completed), shardOf(3, result.Completed)
+	elsewhere, ofFour := three, three
+	elsewhere.Tree, ofFour.ID.Count = "other", 4
+	for want, shards := range map[string][]Result{
+		"missing: 2/3":       {one, three},
+		"1/3 is given twice": {one, one, three},
+		"3/3 is given twice": {one, two, three, three},
+		"different trees":    {one, two, elsewhere},
+		"different numbers":  {one, two, ofFour},
+	} {
+		if gate, err := Merge(shards); err == nil || !strings.Contains(err.Error(), want) || gate.Green() {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	content, err := shardOf(1, result.Completed, result.Failed).Encode()
 	if _, unread := Parse(append([]byte("\ufeff"), content...)); err != nil || unread != nil {

@@ -9,8 +9,6 @@ import (
 	"math"
 
 	"github.com/tidwall/jsonc"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"truegreen/loop/result"
 	"truegreen/loop/suite"
@@ -31,16 +29,10 @@ const (
 	maxSeconds = 365 * 24 * 3600
 )
 
-// text decodes a file as editors and shells save one: UTF-8, or whatever its byte order mark says.
-func text(content []byte) []byte {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // It replaces what it cannot read.
-	return decoded
-}
-
 // ParseTimings reads a timings file. An empty object holds none.
 func ParseTimings(content []byte) (Timings, error) {
 	var timings Timings
-	content = jsonc.ToJSON(text(content))
+	content = jsonc.ToJSON(asUTF8(content))
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&timings)
@@ -99,7 +91,7 @@ func timePieces(check result.Check) map[string]float64 {
 			own[family{piece, c.ID}] += c.Seconds
 		} else {
 			below[family{piece, c.Parent}] += c.Seconds
-			own[family{piece, c.Parent}] += 0
+			own[family{piece, c.Parent}] += 0 // A parent that is no case of its own must be summed too.
 		}
 	}
 	pieces, total := map[string]float64{}, 0.0
