@@ -31,6 +31,7 @@ type goBoard struct {
 	slowdown float64
 }
 
+// prepare builds the program once, and returns how many mutants may be tried at a time.
 func (b *goBoard) prepare(ctx context.Context) int {
 	if b.workers > 0 {
 		return b.workers
@@ -38,11 +39,12 @@ func (b *goBoard) prepare(ctx context.Context) int {
 	b.source.lab.Progress("building the mutants of " + b.file.Path + " into the tests in " + b.pkg.folder)
 	numbered := map[int]mutate.Edit{}
 	for i, mutant := range b.file.Mutants {
-		if wanted := b.source.lab.Wanted != nil; wanted && mutant.Fate != Killed || !wanted && !mutant.Spare && mutant.Fate == Unjudged {
+		if b.source.lab.expects(mutant) {
 			numbered[i+1] = mutant.Edit
 		}
 	}
-	board := b.source.BuildSwitchboard(ctx, b.pkg.folder, gotest.Edits{b.file.File: numbered}, mutate.SwitchedExactly, "-gcflags="+b.pkg.imports[path.Dir(b.file.Path)]+"=-e")
+	allErrors := "-gcflags=" + b.pkg.imports[path.Dir(b.file.Path)] + "=-e"
+	board := b.source.BuildSwitchboard(ctx, b.pkg.folder, gotest.Edits{b.file.File: numbered}, mutate.SwitchedExactly, allErrors)
 	b.workers, b.program, b.numbers, b.refused = 1, board.Program, map[*Mutant]int{}, map[*Mutant]bool{}
 	if b.program == "" || !b.rehearse(ctx) {
 		return b.workers
@@ -60,7 +62,7 @@ func (b *goBoard) prepare(ctx context.Context) int {
 func (b *goBoard) rehearse(ctx context.Context) bool {
 	var verdicts [2]Verdict
 	run := func(i int) {
-		verdicts[i], _ = b.source.run(ctx, b.program, b.pkg, b.pkg.cases, 10*Limit(duration(b.pkg.cases)), nil)
+		verdicts[i], _ = b.source.run(ctx, b.program, b.pkg, b.pkg.cases, soundLimit(b.pkg.cases), nil)
 	}
 	began := time.Now()
 	var both sync.WaitGroup
@@ -77,6 +79,7 @@ func (b *goBoard) rehearse(ctx context.Context) bool {
 	return verdicts[0].Fate == Survived || len(b.shy) > 0
 }
 
+// try switches a mutant on where it can. What is left, a mutant or a shy test, needs a build of its own.
 func (b *goBoard) try(ctx context.Context, mutant *Mutant, cases []result.Case) (Verdict, error) {
 	if b.refused[mutant] {
 		return Verdict{Fate: Unbuildable}, nil
@@ -85,7 +88,8 @@ func (b *goBoard) try(ctx context.Context, mutant *Mutant, cases []result.Case) 
 	if b.source.lab.Wanted == nil {
 		flags = []string{"-test.failfast"}
 	}
-	limit := time.Second + time.Duration(5*max(1, b.slowdown)*float64(duration(cases)))
+	const slack = 5
+	limit := time.Second + time.Duration(slack*max(1, b.slowdown)*float64(duration(cases)))
 	quick := result.Filter(cases, func(c result.Case) bool { return !slices.Contains(b.shy, c.ID) })
 	if number := b.numbers[mutant]; number > 0 && len(quick) > 0 {
 		verdict, err := b.source.run(ctx, b.program, b.pkg, quick, limit, []string{gotest.Switch(number)}, flags...)

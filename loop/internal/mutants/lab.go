@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"truegreen/loop/internal/mutate"
+	"truegreen/loop/internal/syntax"
 	"truegreen/loop/result"
 )
 
@@ -41,7 +40,8 @@ type Lab struct {
 	Progress  func(text string)
 
 	sources []source
-	writes  int
+	// writes counts the versions of Python files so far.
+	writes int
 }
 
 // source finds the benches of one check that could reach a file, nearest first.
@@ -67,12 +67,17 @@ func (l *Lab) Close() {
 	}
 }
 
+func (l *Lab) newSource(check Check) source {
+	general := &runnerSource{lab: l, check: check}
+	if check.Go != nil {
+		return newGoSource(l, check, general)
+	}
+	return general
+}
+
 func (l *Lab) benches(ctx context.Context, file *File) (all []*bench, err error) {
 	for _, check := range l.Checks[len(l.sources):] {
-		general := &runnerSource{lab: l, check: check}
-		if l.sources = append(l.sources, general); check.Go != nil {
-			l.sources[len(l.sources)-1] = newGoSource(l, check, general)
-		}
+		l.sources = append(l.sources, l.newSource(check))
 	}
 	for i, check := range l.Checks {
 		if check.Covers(file.Path) && len(check.Cases) > 0 {
@@ -111,82 +116,25 @@ func (l *Lab) Measure(ctx context.Context, file *File) error {
 	return nil
 }
 
-// batch is how many mutants go through a quick bench before any of them is reported.
-const batch = 16
-
-// Judge tries mutants of one file in order, and hands each verdict to judged, until that returns false.
-func (l *Lab) Judge(ctx context.Context, mutants []*Mutant, judged func(*Mutant, Verdict) bool) error {
-	if len(mutants) == 0 {
-		return nil
+// write replaces files of the workspace, and returns the way to put them back.
+func (l *Lab) write(contents map[*File][]byte) (restore func() error, err error) {
+	for file, content := range contents {
+		err = errors.Join(err, l.put(file, content))
 	}
-	benches, err := l.benches(ctx, mutants[0].File)
-	if err != nil {
+	return func() (err error) {
+		for file := range contents {
+			err = errors.Join(err, l.put(file, file.Source))
+		}
+		return err
+	}, err
+}
+
+func (l *Lab) put(file *File, content []byte) error {
+	if err := l.Root.WriteFile(file.Path, content, 0o644); err != nil || file.Language != syntax.Python {
 		return err
 	}
-	size := 1
-	if len(benches) > 0 && benches[0].prepare != nil {
-		size = batch
-	}
-	for some := range slices.Chunk(mutants, size) {
-		verdicts := slices.Repeat([]Verdict{{Fate: Unreached}}, len(some))
-		for _, b := range benches {
-			if err := l.judgeOn(ctx, b, some, verdicts); err != nil {
-				return err
-			}
-		}
-		for i, mutant := range some {
-			if !judged(mutant, verdicts[i]) {
-				return nil
-			}
-		}
-	}
-	return nil
-}
-
-// judgeOn gives a bench the mutants that are missed so far.
-func (l *Lab) judgeOn(ctx context.Context, b *bench, mutants []*Mutant, verdicts []Verdict) error {
-	var tries errgroup.Group
-	prepared := false
-	for i, mutant := range mutants {
-		cases := l.reaching(b, mutant)
-		if !verdicts[i].Fate.Missed() || len(cases) == 0 {
-			continue
-		}
-		if !prepared {
-			workers := 1
-			if prepared = true; b.prepare != nil {
-				workers = b.prepare(ctx)
-			}
-			tries.SetLimit(workers)
-		}
-		tries.Go(func() error {
-			ran, cut := verdicts[i].Tests+len(cases), [][]result.Case{cases}
-			if l.Wanted == nil {
-				cut = tiers(cases, b.startup)
-			}
-			for _, tier := range cut {
-				verdict, err := b.try(ctx, mutant, tier)
-				if verdicts[i] = verdict; err != nil || verdict.Fate != Survived {
-					return err
-				}
-			}
-			verdicts[i].Tests = ran
-			return nil
-		})
-	}
-	// A run that the end of the time cut short says nothing about its mutant.
-	return errors.Join(tries.Wait(), ctx.Err())
-}
-
-func (l *Lab) reaching(b *bench, mutant *Mutant) (cases []result.Case) {
-	groups, known := b.reach.at(mutant.File, mutant.Offset)
-	for i, group := range b.groups {
-		if !known || slices.Contains(groups, i) {
-			cases = append(cases, group...)
-		}
-	}
-	if l.Wanted != nil {
-		return result.Filter(cases, l.Wanted)
-	}
-	return cases
+	// Python trusts its bytecode while a file's size and second are the same, so each version gets a second of its own.
+	l.writes++
+	stamp := time.Now().Add(-time.Duration(l.writes) * time.Hour)
+	return l.Root.Chtimes(file.Path, stamp, stamp)
 }
