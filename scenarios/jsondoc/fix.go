@@ -37,7 +37,7 @@ func (d *Document) Removal(node *Node) Fix {
 	switch {
 	case strings.HasPrefix(d.Text[after.at:], ","):
 		fix.End = len(d.Text) - len(strings.TrimLeft(d.Text[after.at+1:], " \t"))
-	case strings.HasSuffix(before, ","): // It is the last, so the comma before it goes.
+	case strings.HasSuffix(before, ",") && !d.mayJoinComment(before, fix.End): // It is the last, so the comma before it goes.
 		fix.Start = len(before) - 1
 		return fix
 	}
@@ -46,6 +46,13 @@ func (d *Document) Removal(node *Node) Fix {
 		fix.End = len(d.Text) - len(strings.TrimPrefix(strings.TrimPrefix(d.Text[fix.End:], "\r"), "\n"))
 	}
 	return fix
+}
+
+// mayJoinComment reports whether the rest of the line at an offset would be lost in a // comment, if it followed a text.
+func (d *Document) mayJoinComment(text string, at int) bool {
+	lineStart := strings.LastIndexAny(text, "\r\n") + 1
+	lineEnded := len(text)+lineLength(d.Text[len(text):]) < at
+	return lineEnded && strings.Contains(text[lineStart:], "//") && lineLength(d.Text[at:]) > 0
 }
 
 // Addition gives an object a last member, whose value is JSON text.

@@ -153,3 +153,17 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestARemovalLosesNothingInAComment(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\"a\": 1, // one,\n\"b\": 2}":        "{\"a\": 1, // one,\n}",
+		"{\"a\": \"http://a\", \"b\": 2}":      "{\"a\": \"http://a\"}",
+		"{\n\"a\": \"http://a\",\n\"b\": 2\n}": "{\n\"a\": \"http://a\"\n}",
+	} {
+		doc := jsondoc.Parse([]byte(text))
+		fix := doc.Removal(doc.Root.Get("b"))
+		if got := text[:fix.Start] + fix.NewText + text[fix.End:]; got != want || jsondoc.Parse([]byte(got)).HasErrors() {
+			t.Errorf("%q becomes %q, want %q", text, got, want)
+		}
+	}
+}
