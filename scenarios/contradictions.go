@@ -26,10 +26,9 @@ type contradictions struct {
 func (s scenario) checkContradictions() {
 	c := &contradictions{scenario: s, asked: map[string]*claims{}, reported: map[*jsondoc.Node]bool{}}
 	listed := s.Root.Get("expect_deliverables").Items()
-	entries, asserted := map[string]*jsondoc.Node{}, map[*jsondoc.Node]bool{}
-	for _, entry := range slices.Backward(listed) {
+	entries, asserted := s.deliverablesByPath(), map[*jsondoc.Node]bool{}
+	for _, entry := range listed {
 		s.checkOpposites(entry)
-		entries[strings.TrimSpace(entry.Get("path").Str())] = entry
 	}
 	for _, step := range s.steps {
 		if step.shape == nil {

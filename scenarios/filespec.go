@@ -10,10 +10,7 @@ import (
 
 // checkFileSpecs follows how a step is laid over its entry of expect_deliverables, and warns of what never gets a say.
 func (s scenario) checkFileSpecs() {
-	entries := map[string]*jsondoc.Node{}
-	for _, entry := range slices.Backward(s.Root.Get("expect_deliverables").Items()) {
-		entries[strings.TrimSpace(entry.Get("path").Str())] = entry
-	}
+	entries := s.deliverablesByPath()
 	delete(entries, "")
 
 	found := fileChecks{read: map[*jsondoc.Node]bool{}, replacedBy: map[*jsondoc.Node]string{}, demands: map[*jsondoc.Node]demands{}}

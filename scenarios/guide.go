@@ -127,7 +127,7 @@ func entries(base, folder string) []assist.Name {
 	var names []assist.Name
 	for _, entry := range listed {
 		switch name := folder + entry.Name(); {
-		case entry.Name() == ".git" || entry.Name() == ".scenario-baseline":
+		case entry.Name() == ".git" || entry.Name() == BaselineFolder:
 		case entry.IsDir():
 			names = append(names, assist.Name{Text: name + "/", Detail: "folder"})
 		default:

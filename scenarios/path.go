@@ -9,6 +9,8 @@ import (
 const (
 	rootFolder     = "scenarios"
 	fixturesFolder = "fixtures"
+	// BaselineFolder holds a fixture's files as they should start, for runners that edit fixtures in place.
+	BaselineFolder = ".scenario-baseline"
 )
 
 // IsScenario reports whether a slash path, absolute or relative to the project's root, is that of a scenario file:
@@ -21,7 +23,7 @@ func IsScenario(file string) bool {
 // IsFixture reports whether a slash path lies in a fixture, or is a file of another tool. No glob makes that a scenario.
 func IsFixture(file string) bool {
 	folders, name := splitPath(file)
-	if slices.Contains(folders, ".scenario-baseline") || slices.Contains(folders, "node_modules") || isToolFile(name) {
+	if slices.Contains(folders, BaselineFolder) || slices.Contains(folders, "node_modules") || isToolFile(name) {
 		return true
 	}
 	// A fixture is a whole project, and may have a scenarios folder of its own: the outermost one counts.

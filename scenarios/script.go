@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,16 +33,18 @@ func Load(path string, data []byte, options Options) (*Script, *jsondoc.Diagnost
 		return nil, fault
 	}
 	doc := jsondoc.Parse(data)
-	s := read(doc, kindOf(path, doc.Root))
-	script := &Script{
-		Summary: s.summary(path), ID: stem(path), Root: doc.Root, Steps: s.playable(options),
-		Fixtures: filepath.Join(scenariosFolder(path), fixturesFolder), text: doc.Text,
-	}
-	script.Target, script.Agents = s.cast()
+	script := read(doc, kindOf(path, doc.Root)).script(path, options)
+	script.Fixtures = filepath.Join(scenariosFolder(path), fixturesFolder)
 	if fault := firstError(doc.Diagnostics()); fault != nil {
 		return nil, fault
 	}
 	return script, nil
+}
+
+func (s scenario) script(path string, options Options) *Script {
+	script := &Script{Summary: s.summary(path), ID: stem(path), Root: s.Root, Steps: s.playable(options), text: s.Text}
+	script.Target, script.Agents = s.cast()
+	return script
 }
 
 func firstError(diagnostics []jsondoc.Diagnostic) *jsondoc.Diagnostic {
@@ -63,7 +64,7 @@ func (s *Script) CastAmong(agents []string) {
 }
 
 // Locate gives a span of the file its lines and columns.
-func (s *Script) Locate(at jsondoc.Span) jsondoc.Diagnostic { return placeOf(s.text, at) }
+func (s *Script) Locate(at jsondoc.Span) jsondoc.Diagnostic { return jsondoc.Locate(s.text, at) }
 
 // Improvised reports whether a model plays the user, in place of steps.
 func (s *Script) Improvised() bool { return s.Kind == vocabulary.SUT }
@@ -115,54 +116,6 @@ func (s *Script) Request() string {
 		}
 	}
 	return s.Root.Get("description").Str()
-}
-
-// cast returns the target agent, and all the agents that are needed.
-func (s scenario) cast() (target string, agents []string) {
-	required := AgentNames(s.Root.Get("required_agents"))
-	if s.is(vocabulary.Collab) {
-		required = append(required, Mentions(s.Root.Get("agents").Str())...)
-	}
-	target = AgentName(s.Root.Get("target_agent").Str())
-	if field := vocabulary.File(s.kind).Field("target_agent"); target == "" && field != nil {
-		target = defaultOf(field).Str()
-		// A scenario that lists its agents does not mean one that it left out.
-		if len(required) > 0 && !slices.Contains(required, target) {
-			target = required[0]
-		}
-	}
-	for _, name := range append([]string{target}, required...) {
-		if name != "" && !slices.Contains(agents, name) {
-			agents = append(agents, name)
-		}
-	}
-	return target, agents
-}
-
-// AgentName drops the @ of a mention.
-func AgentName(text string) string { return strings.TrimLeft(strings.TrimSpace(text), "@") }
-
-// AgentNames reads a list of agents.
-func AgentNames(list *jsondoc.Node) []string {
-	names := Words(list)
-	for i, name := range names {
-		names[i] = AgentName(name)
-	}
-	return names
-}
-
-// mention also takes in the rest of an attachment or a path, such as @file:main.go or @types/node, to tell those apart.
-var mention = regexp.MustCompile(`(?:^|[^\pL\pN_@])@(\pL[\pL\pN_-]*)([:/]\S)?`)
-
-// Mentions lists the names that follow an @ in a text.
-func Mentions(text string) []string {
-	var names []string
-	for _, found := range mention.FindAllStringSubmatch(text, -1) {
-		if found[2] == "" {
-			names = append(names, found[1])
-		}
-	}
-	return names
 }
 
 // Strings returns the items of a list, or a lone string as a list of one.

@@ -15,11 +15,7 @@ func (s scenario) withDeliverables(steps []Step, options Options) []Step {
 		return steps
 	}
 	s.checkPart(list, vocabulary.File(vocabulary.Collab).Field("expect_deliverables").Shape, options.Keys)
-	entries := map[string]*jsondoc.Node{}
-	for _, entry := range slices.Backward(list.Items()) {
-		entries[strings.TrimSpace(entry.Get("path").Str())] = entry
-	}
-	asserted := map[*jsondoc.Node]bool{}
+	entries, asserted := s.deliverablesByPath(), map[*jsondoc.Node]bool{}
 	for i, step := range steps {
 		entry := entries[step.Word("path")]
 		if entry == nil || !step.takes(entry) {
@@ -36,6 +32,15 @@ func (s scenario) withDeliverables(steps []Step, options Options) []Step {
 		}
 	}
 	return steps
+}
+
+// deliverablesByPath holds the first entry of expect_deliverables for each path.
+func (s scenario) deliverablesByPath() map[string]*jsondoc.Node {
+	entries := map[string]*jsondoc.Node{}
+	for _, entry := range slices.Backward(s.Root.Get("expect_deliverables").Items()) {
+		entries[strings.TrimSpace(entry.Get("path").Str())] = entry
+	}
+	return entries
 }
 
 // takes reports whether the step is laid over an entry that has its path.
@@ -81,4 +86,8 @@ func Demand(spec *jsondoc.Node, key string) *jsondoc.Node {
 		return candidates[i]
 	}
 	return nil
+}
+
+func mustExist(spec *jsondoc.Node) bool {
+	return !spec.Get("must_exist").IsFalse() && !spec.Get("must_not_exist").IsTrue()
 }

@@ -13,10 +13,7 @@ func Read(path string, data []byte) *Script {
 	if !doc.Root.Is(jsondoc.Object) {
 		return nil
 	}
-	s := read(doc, kindOf(path, doc.Root))
-	script := &Script{Summary: s.summary(path), ID: stem(path), Root: doc.Root, Steps: s.playable(Options{}), text: doc.Text}
-	script.Target, script.Agents = s.cast()
-	return script
+	return read(doc, kindOf(path, doc.Root)).script(path, Options{})
 }
 
 // Text is what the script's spans point into.

@@ -31,7 +31,7 @@ func Describe(path string, data []byte) Summary {
 func (s scenario) summary(path string) Summary {
 	summary := Summary{Name: stem(path), Kind: s.kind, Optional: s.Root.Get("optional").IsTrue(), Judged: s.needsModel(), Line: 1}
 	if name := s.Root.Get("name"); name != nil {
-		summary.Line = placeOf(s.Text, name.Key.Span).Line
+		summary.Line = jsondoc.Locate(s.Text, name.Key.Span).Line
 		if word(name) != "" {
 			summary.Name = strings.TrimSpace(name.Text)
 		}
@@ -55,11 +55,3 @@ func (s scenario) needsModel() bool {
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// placeOf gives a span its lines and columns.
-func placeOf(text string, at jsondoc.Span) jsondoc.Diagnostic {
-	scratch := jsondoc.Parse([]byte("0"))
-	scratch.Text = text
-	scratch.Errorf(at, "", "")
-	return scratch.Diagnostics()[0]
-}

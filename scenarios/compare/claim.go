@@ -143,6 +143,7 @@ func limit(value float64) float64 {
 
 // implied reports whether some new claims demand all that an old one does.
 func (c *comparison) implied(old *claim, among []*claim) bool {
+	widens := func(pattern string) bool { return !c.prover.Within(pattern, old.wanted, old.flags) }
 	var forbidden []string
 	for _, now := range among {
 		switch {
@@ -152,7 +153,7 @@ func (c *comparison) implied(old *claim, among []*claim) bool {
 			if old.scope.choices == nil && now.scope.holds(old.scope) || old.scope.choices != nil && old.scope.holds(now.scope) {
 				forbidden = append(forbidden, now.forbidden...)
 			}
-		case old.scope.holds(now.scope) && !slices.ContainsFunc(now.wanted, func(pattern string) bool { return !c.prover.Within(pattern, old.wanted, old.flags) }):
+		case old.scope.holds(now.scope) && !slices.ContainsFunc(now.wanted, widens):
 			return true
 		}
 	}

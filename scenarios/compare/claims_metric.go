@@ -24,7 +24,8 @@ func (c claiming) metrics(cases, thresholds *jsondoc.Node) {
 			whole.strictness, share = -bound, bound
 		}
 		whole.lasting = true
-		forgiven := math.Floor(float64(len(own))*share + 1e-5)
+		const rounding = 1e-5 // A file says two in three as 0.666667.
+		forgiven := math.Floor(float64(len(own))*share + rounding)
 		if !metric.IsRate() { // Every case takes at least one turn.
 			forgiven -= float64(len(own))
 		}

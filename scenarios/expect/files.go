@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -82,21 +83,17 @@ func (c *check) someFile(spec *jsondoc.Node) File {
 		places = there
 	}
 	earlier := c.first
-	var first *Miss
+	var own *Miss
 	for _, p := range places {
-		c.first = nil
+		c.first = nil // A file's miss is set aside, since the next may do.
 		text := c.content(p, spec)
 		if c.first == nil {
 			c.first = earlier
 			return File{p.path, text}
 		}
-		if first == nil {
-			first = c.first
-		}
+		own = cmp.Or(own, c.first)
 	}
-	if c.first = earlier; earlier == nil {
-		c.first = first
-	}
+	c.first = cmp.Or(earlier, own)
 	return File{}
 }
 

@@ -3,7 +3,6 @@ package jsondoc
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -28,19 +27,6 @@ func (d *Document) Check(shape *Shape, policy Policy) {
 type checker struct {
 	*Document
 	policy Policy
-}
-
-// subject names a value in a message.
-func subject(node, parent *Node) string {
-	switch {
-	case node.Key != nil:
-		return Show(node.Key.Text)
-	case parent == nil:
-		return "the file"
-	case parent.Key != nil:
-		return "an entry of " + Show(parent.Key.Text)
-	}
-	return "this entry"
 }
 
 func (c checker) value(node, parent *Node, wanted *Shape) {
@@ -130,49 +116,4 @@ func (c checker) number(node, parent *Node, shape *Shape) {
 	case value > bounds.Max:
 		c.Errorf(node.Span, CodeOutOfRange, "%s is too large; write at most %s", subject(node, parent), decimal(bounds.Max))
 	}
-}
-
-func (b *Bounds) lower() string {
-	if b.AboveMin {
-		return "more than " + decimal(b.Min)
-	}
-	return "at least " + decimal(b.Min)
-}
-
-func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-
-// phrase says what to write for a shape.
-func (s *Shape) phrase() string {
-	var phrases []string
-	for _, shape := range s.alternatives() {
-		phrase := [...]string{Any: "any value", Bool: "true or false", Number: "a number", String: "a string", Array: "a list", Object: "an object"}[shape.Kind]
-		switch {
-		case shape.Values != nil && s.Either != nil:
-			phrase = "a name such as " + Quote(shape.Values[0])
-		case shape.Values != nil:
-			phrase = Choices(shape.Values)
-		case shape.Whole:
-			phrase = "a whole number"
-		case shape.Kind == Array && shape.Item.Example != "":
-			phrase = "a list, such as [" + shape.Item.Example + "]"
-		}
-		phrases = append(phrases, phrase)
-	}
-	if s.Example != "" {
-		return joinOr(phrases) + ", such as " + s.Example
-	}
-	return joinOr(phrases)
-}
-
-// content says what to put in an empty value.
-func (s *Shape) content() string {
-	switch {
-	case s.Kind == Array && s.Item.Example != "":
-		return "at least one entry, such as " + s.Item.Example
-	case s.Kind == Array:
-		return "at least one entry"
-	case s.Example != "":
-		return "a value, such as " + s.Example
-	}
-	return "a value"
 }

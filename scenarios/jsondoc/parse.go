@@ -2,7 +2,8 @@ package jsondoc
 
 import "strings"
 
-// parser stops at the first fault, since whatever follows one is a guess. Its methods then return nil or false.
+// parser is written by hand, since encoding/json knows no comments, gives no spans and cannot say how to mend a fault.
+// It stops at the first fault, since whatever follows one is a guess. Its methods then return nil or false.
 type parser struct {
 	doc  *Document
 	text string

@@ -52,7 +52,7 @@ func fold(name string) string {
 	}, strings.ToLower(name))
 }
 
-// distance counts edits, and one swap of neighbours as a single edit.
+// distance counts edits, and one swap of neighbours as a single edit, which the library counts as two.
 func distance(a, b string) int {
 	edits := levenshtein.ComputeDistance(a, b)
 	if edits == 2 && len(a) == len(b) {

@@ -2,7 +2,6 @@ package jsondoc
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -38,6 +37,13 @@ func undecodable(text string) (Span, bool) {
 	return Span{}, false
 }
 
+// Locate gives a span of a decoded text its lines and columns.
+func Locate(text string, at Span) Diagnostic {
+	place := []Diagnostic{{Start: at.Start, End: at.End}}
+	locate(text, place)
+	return place[0]
+}
+
 // locate fills in lines and columns in one pass, however many diagnostics share one long line.
 func locate(text string, diagnostics []Diagnostic) {
 	type mark struct {
@@ -63,47 +69,4 @@ func locate(text string, diagnostics []Diagnostic) {
 		}
 		*m.line, *m.column = line, column
 	}
-}
-
-// Quote writes text as a JSON string.
-func Quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // Any string encodes, and a Builder never fails.
-	return strings.TrimSuffix(out.String(), "\n")
-}
-
-// Show quotes a user's text for a message, cut short if it is long.
-func Show(text string) string { return Quote(shorten(text)) }
-
-func shorten(text string) string {
-	const limit = 60
-	count := 0
-	for at := range text {
-		if count++; count > limit {
-			return text[:at] + "…"
-		}
-	}
-	return text
-}
-
-// Choices writes names as `"a", "b" or "c"`.
-func Choices(names []string) string {
-	const limit = 20
-	var quoted []string
-	for _, name := range names[:min(limit, len(names))] {
-		quoted = append(quoted, Show(name))
-	}
-	if len(names) > limit {
-		quoted = append(quoted, "another")
-	}
-	return joinOr(quoted)
-}
-
-func joinOr(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
 }

@@ -112,8 +112,9 @@ func alphabet(programs ...*syntax.Prog) []rune {
 		for _, inst := range program.Inst {
 			if len(inst.Rune) == 1 {
 				letter := inst.Rune[0]
-				for starts = append(starts, letter, letter+1); unicode.SimpleFold(letter) != inst.Rune[0]; starts = append(starts, letter, letter+1) {
-					letter = unicode.SimpleFold(letter)
+				starts = append(starts, letter, letter+1)
+				for other := unicode.SimpleFold(letter); other != letter; other = unicode.SimpleFold(other) {
+					starts = append(starts, other, other+1)
 				}
 			}
 			for i := 0; i+1 < len(inst.Rune); i += 2 {

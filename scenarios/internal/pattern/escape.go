@@ -58,7 +58,7 @@ func (p *parser) escapedCharacter() rune {
 		return rune("\a\b\f\n\r\t\v"[i])
 	}
 	if i := strings.IndexRune("xuU", r); i >= 0 {
-		length := 2 << i
+		length := []int{2, 4, 8}[i]
 		hex := p.takeWhile(hexDigits, length)
 		code, err := strconv.ParseUint(hex, 16, 32)
 		if err != nil || len(hex) != length || code > unicode.MaxRune {
