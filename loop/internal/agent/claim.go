@@ -38,24 +38,30 @@ func newTail(brief string) *tail {
 func (t *tail) add(raw []byte) {
 	line := string(raw)
 	if strings.Contains(line, disputeMark) {
-		if clean := strings.TrimSpace(secret.Clean(line)); slices.Contains(t.echoes, clean) {
+		switch clean := strings.TrimSpace(secret.Clean(line)); {
+		case slices.Contains(t.echoes, clean):
 			return
-		} else if strings.HasPrefix(clean, disputeMark) {
+		case strings.HasPrefix(clean, disputeMark):
 			line = clip(clean, maxDisputeBytes)
 			if len(t.disputes) < maxDisputes && !slices.Contains(t.disputes, line) {
 				t.disputes = append(t.disputes, line)
 			}
 		}
 	}
+	t.keep(line)
+}
+
+// keep makes room for a line. Blank lines never push text out, and several count as one.
+func (t *tail) keep(line string) {
+	if line == "" && (len(t.lines) == 0 || t.lines[len(t.lines)-1] == "") {
+		return
+	}
 	if len(line) > maxTailBytes {
 		line = "..." + line[len(line)-maxTailBytes:]
 	}
-	t.lines = append(t.lines, line)
-	for t.bytes += len(line) + 1; t.bytes > maxTailBytes && len(t.lines) > 1 && line != ""; t.lines = t.lines[1:] {
-		t.bytes -= len(t.lines[0]) + 1
-	}
-	if n := len(t.lines); line == "" && (n == 1 || t.lines[n-2] == "") { // Blank lines never push text out.
-		t.lines, t.bytes = t.lines[:n-1], t.bytes-1
+	t.lines, t.bytes = append(t.lines, line), t.bytes+len(line)+1
+	for line != "" && t.bytes > maxTailBytes && len(t.lines) > 1 {
+		t.lines, t.bytes = t.lines[1:], t.bytes-len(t.lines[0])-1
 	}
 }
 

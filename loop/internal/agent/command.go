@@ -79,7 +79,7 @@ func (c command) Work(ctx context.Context, turn Turn) (Reply, error) {
 // whyUnable returns nil for a program that worked and failed, which spends a round.
 func whyUnable(code int, stderr, brief string) error {
 	lines := strings.Split(stderr, "\n")
-	if last := lines[len(lines)-1]; (code == 126 || code == 127) && notStarted.MatchString(last) {
+	if last := lines[len(lines)-1]; proc.CannotStart(code) && notStarted.MatchString(last) {
 		return fmt.Errorf("the agent's command could not start (%s). Install the program, make it executable, "+
 			"or give its full path: the command runs at the project's root in a worktree, without your ignored files", clip(strings.TrimPrefix(last, shellName+": "), 300))
 	}

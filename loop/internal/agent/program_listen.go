@@ -42,7 +42,7 @@ func (p program) listen(ctx context.Context, command proc.Command, turn Turn) (*
 			}
 			doing := heard.Doing
 			if read(&heard.Transcript, string(line)); heard.Doing != doing {
-				turn.Progress(clip(strings.Join(strings.Fields(secret.Mask(heard.Doing)), " "), 100))
+				turn.Progress(clip(strings.Join(strings.Fields(secret.Mask(heard.Doing)), " "), maxProgressBytes))
 			}
 			switch {
 			case heard.Failure.Hopeless:

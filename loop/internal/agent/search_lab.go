@@ -22,7 +22,8 @@ const (
 	hungLimit = 20 * time.Second
 	// buildAllowance covers the compiling that a try needs and a warm base did not.
 	buildAllowance = 5 * time.Second
-	slack          = 3
+	// slack is how many times its usual time a run gets.
+	slack = 3
 	// maxSecondChances bounds the timed-out tries that are run again with more time.
 	maxSecondChances = 5
 )

@@ -27,7 +27,8 @@ func (m memory) note(tree string, s suspect.Suspect, helped bool) {
 func (m memory) untried(tree string, suspects []suspect.Suspect) []suspect.Suspect {
 	suspects = slices.DeleteFunc(suspects, func(s suspect.Suspect) bool { return m[attempt{edit: s.Key, tree: tree}] })
 	for i, s := range suspects {
-		if !slices.ContainsFunc(s.Cases, func(c result.Case) bool { return !m[attempt{edit: s.Key, unhelped: c.ID}] }) {
+		mayHelp := func(c result.Case) bool { return !m[attempt{edit: s.Key, unhelped: c.ID}] }
+		if !slices.ContainsFunc(s.Cases, mayHelp) {
 			suspects[i].Score *= retryWeight
 		}
 	}

@@ -12,8 +12,11 @@ import (
 	"truegreen/loop/result"
 )
 
-// probeTime bounds the tests of one try, when many failing cases reach its edit.
-const probeTime = time.Second
+// The most tests in one try, when many failing cases reach its edit.
+const (
+	probeTime  = time.Second
+	probeCases = 20
+)
 
 // win is an edit that repairs cases and breaks none.
 type win struct {
@@ -58,7 +61,10 @@ func (h *hunt) try(ctx context.Context, s suspect.Suspect) (won *win, err error)
 			h.turn.logf("passes its cases, but not the whole layer: %s", describe(s))
 			return err
 		}
-		won = &win{s, original, content, gate, len(repaired(h.red, gate)), len(repaired(s.Cases, gate)) == len(s.Cases)}
+		won = &win{
+			Suspect: s, original: original, content: content, gate: gate,
+			repaired: len(repaired(h.red, gate)), complete: len(repaired(s.Cases, gate)) == len(s.Cases),
+		}
 		return nil
 	})
 	if err != nil {
@@ -115,7 +121,7 @@ func (w *win) undone(current []byte) ([]byte, bool) {
 func quickest(cases []result.Case) []result.Case {
 	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b result.Case) int { return cmp.Compare(a.Seconds, b.Seconds) })
 	count := 1
-	for count < min(len(cases), 20) && recorded(cases[:count+1]) <= probeTime {
+	for count < min(len(cases), probeCases) && recorded(cases[:count+1]) <= probeTime {
 		count++
 	}
 	return cases[:count]

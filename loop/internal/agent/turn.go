@@ -40,6 +40,9 @@ func unlessEnded(ctx context.Context, err error) error {
 	return err
 }
 
+// maxProgressBytes keeps what an agent is doing to one line.
+const maxProgressBytes = 100
+
 // clip keeps the first bytes of a text.
 func clip(text string, limit int) string {
 	if len(text) <= limit {

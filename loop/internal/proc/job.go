@@ -62,6 +62,17 @@ func environment(dir string, added []string) map[string]string {
 	return env
 }
 
+// Getenv returns a variable of this process, with entries such as those of Command.Env laid over it.
+func Getenv(added []string, name string) string {
+	for _, entry := range slices.Backward(added) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return os.Getenv(name)
+}
+
+// lookPath is needed since exec.LookPath knows only this process's PATH and folder.
 func lookPath(name, dir, searchPath string) (string, error) {
 	if strings.Contains(name, "/") {
 		path := resolve(dir, name)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,8 @@ const (
 	tailSize = 1 << 20
 	// tailDelay is how far the file's tail may lag, once the head is full.
 	tailDelay = time.Second
+	// writeSize is how much is taken in at a time, so that one large write cannot overfill the head.
+	writeSize = 64 << 10
 	// longestSecret bounds how much of a cut line is dropped, in case the cut split a secret.
 	longestSecret = 4 << 10
 )
@@ -55,10 +58,8 @@ func (l *logFile) Write(data []byte) (int, error) {
 	if l.file == nil {
 		return 0, os.ErrClosed
 	}
-	for rest := data; len(rest) > 0; {
-		n := min(len(rest), 64<<10)
-		l.add(rest[:n])
-		rest = rest[n:]
+	for part := range slices.Chunk(data, writeSize) {
+		l.add(part)
 	}
 	return len(data), l.err
 }

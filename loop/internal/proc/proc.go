@@ -40,6 +40,9 @@ func Shell(line string) []string {
 	return []string{"/bin/sh", "-c", line}
 }
 
+// CannotStart reports whether an exit code is the shell's for a program that is not executable, or missing.
+func CannotStart(code int) bool { return code == 126 || code == 127 }
+
 // Run runs the command to its end, and then ends whatever it left running.
 // The error is non-nil only if the program could not start, or ctx was
 // cancelled. A deadline of ctx counts as a time limit.

@@ -50,7 +50,8 @@ func changedSince(ctx context.Context, project Project, commit string) (changed 
 		},
 		Dir: project.Root.Name(), Env: project.Env, Output: lines, Stderr: io.Discard, Timeout: 10 * time.Second,
 	})
-	return changed, lines.Close() == nil && err == nil && exit.Code == 0
+	_ = lines.Close() // It only delivers a last line.
+	return changed, err == nil && exit.Code == 0
 }
 
 func readDiffLine(line, file string, changed []result.Location) (string, []result.Location) {

@@ -2,11 +2,9 @@
 package transcript
 
 import (
+	"net/http"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -50,48 +48,15 @@ type Format struct {
 	Exit           func(t *Transcript, code int)
 }
 
-// Cause is a kind of failure that has a known remedy.
-type Cause int
-
-// The causes.
-const (
-	Other Cause = iota
-	LoggedOut
-	OutOfQuota
-)
-
-var (
-	loggedOut = lazyregexp.New(`(?i)not logged in|please (run /)?log ?in|(invalid|incorrect|no) (x-)?api.key|not able to authenticate you|` +
-		`ProviderAuthError|authentication ?(required|error|failed)|failed to authenticate|401 unauthorized|(sign|log) in again|` +
-		`(api key|oauth token) (is missing|not valid|has expired)|set an auth method|no provider configured|missing environment variable|workspace trust required`)
-	outOfQuota = lazyregexp.New(`(?i)credit balance is too low|you.ve hit your|hit your usage limit|usage limit reached|exceeded retry limit|` +
-		`quota exceeded|exceeded your current quota|insufficient[_ ](quota|credits|balance)|exhausted your daily quota|ActionRequiredError`)
-	// throttled can pass by itself, so it is a cause only once the program has given up.
-	throttled = lazyregexp.New(`(?i)has rate limited you|too many requests`)
-)
-
-// Sign finds the words in an error message that give its cause.
-func Sign(message string) (cause Cause, words string) {
-	if words = loggedOut.FindString(message); words != "" {
-		return LoggedOut, words
-	}
-	for _, pattern := range []*lazyregexp.Regexp{outOfQuota, throttled} {
-		if words = pattern.FindString(message); words != "" {
-			return OutOfQuota, words
-		}
-	}
-	return Other, ""
-}
-
 // fail records a failure, with the model API's HTTP status where the program gives it.
 func (t *Transcript) fail(message string, status int64) {
 	message = strings.Join(strings.Fields(message), " ")
 	cause, _ := Sign(message)
 	switch {
 	case cause != Other:
-	case status == 401:
+	case status == http.StatusUnauthorized:
 		cause = LoggedOut
-	case status == 402 || status == 429:
+	case status == http.StatusPaymentRequired || status == http.StatusTooManyRequests:
 		cause = OutOfQuota
 	}
 	if message == "" {
@@ -119,32 +84,4 @@ func (t *Transcript) collect(piece string) {
 	if t.state.pieces.Len() < maxSaid {
 		t.state.pieces.WriteString(piece)
 	}
-}
-
-// events makes a reader of JSON lines. Programs print other lines too, which it skips.
-func events(read func(t *Transcript, kind string, event gjson.Result)) func(*Transcript, string) {
-	return func(t *Transcript, line string) {
-		if strings.HasPrefix(line, "{") && gjson.Valid(line) {
-			event := gjson.Parse(line)
-			read(t, event.Get("type").Str, event)
-		}
-	}
-}
-
-// amount adds the numbers at some paths. One that cannot be an amount counts as not reported.
-func amount(in gjson.Result, paths ...string) float64 {
-	sum := 0.0
-	for _, path := range paths {
-		if n := in.Get(path).Num; n > 0 && n < 1e12 {
-			sum += n
-		}
-	}
-	return sum
-}
-
-func count(in gjson.Result, paths ...string) int { return int(amount(in, paths...)) }
-
-// call describes a tool call by the argument that says most about it.
-func call(tool string, input gjson.Result) string {
-	return strings.TrimSpace(tool + " " + input.Get("[command,file_path,filePath,path,pattern].0").Str)
 }
