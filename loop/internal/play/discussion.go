@@ -32,7 +32,8 @@ func (p *playing) waitDiscussion(ctx context.Context, step scenarios.Step) *stop
 // awaitDiscussion is one try. In it, an agent is nudged once for an error, and once for silence.
 func (p *playing) awaitDiscussion(ctx context.Context, step scenarios.Step, limit time.Duration) (miss *expect.Miss, end *stop) {
 	var quiet calm
-	impatient := time.Now().Add(limit * 35 / 100)
+	const patience = 35 // The percentage of the limit after which a silent agent is nudged.
+	impatient := time.Now().Add(limit * patience / 100)
 	afterError, afterSilence := map[string]bool{}, map[string]bool{}
 	looking := p.watch(ctx, step.At, limit, func() bool {
 		var floor expect.Floor

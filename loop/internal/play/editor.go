@@ -119,11 +119,12 @@ func projectContext(in *project, spec *jsondoc.Node) map[string]any {
 func addSelection(file map[string]any, text string, selection *jsondoc.Node) {
 	start, _ := selection.First("start_line", "selection_start_line").Float()
 	end, _ := selection.First("end_line", "selection_end_line").Float()
-	if start > 0 {
+	if start >= 1 { // That of a linked workspace was never validated, so it may be any number.
 		end = max(start, end)
 		lines := strings.Split(text, "\n")
+		index := func(line float64) int { return int(min(line, float64(len(lines)))) }
 		file["selection_start_line"], file["selection_end_line"] = start, end
-		file["selected_text"] = strings.Join(lines[min(int(start)-1, len(lines)):min(int(end), len(lines))], "\n")
+		file["selected_text"] = strings.Join(lines[index(start-1):index(end)], "\n")
 	}
 	if chosen := selection.Get("selected_text").Str(); chosen != "" {
 		file["selected_text"] = chosen

@@ -9,10 +9,9 @@ import (
 	"os"
 	"path"
 	"strings"
-)
 
-// baselineFolder holds a fixture's files as they should start, for runners that edit fixtures in place.
-const baselineFolder = ".scenario-baseline"
+	"truegreen/scenarios"
+)
 
 // The limits past which a fixture is refused.
 const (
@@ -28,7 +27,7 @@ func copyFixture(ctx context.Context, from, to *project, note func(string)) erro
 	}
 	var links []string
 	for _, source := range entries {
-		name := strings.TrimPrefix(source.name, baselineFolder+"/")
+		name := strings.TrimPrefix(source.name, scenarios.BaselineFolder+"/")
 		if err := errors.Join(ctx.Err(), copyEntry(from, source, to, name)); err != nil {
 			return err
 		}
@@ -62,7 +61,7 @@ func listFixture(from *project) ([]fixtureEntry, error) {
 	var own, baseline []fixtureEntry
 	var size int64
 	err := fs.WalkDir(from.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." || name == baselineFolder {
+		if err != nil || name == "." || name == scenarios.BaselineFolder {
 			return err
 		}
 		info, err := entry.Info()
@@ -72,7 +71,7 @@ func listFixture(from *project) ([]fixtureEntry, error) {
 		if size += info.Size(); size > maxFixtureBytes || len(own)+len(baseline) == maxFixtureFiles {
 			return fmt.Errorf("it is over the limit of %d files or %d GB; leave in it only what the scenario needs", maxFixtureFiles, maxFixtureBytes>>30)
 		}
-		if strings.HasPrefix(name, baselineFolder+"/") {
+		if strings.HasPrefix(name, scenarios.BaselineFolder+"/") {
 			baseline = append(baseline, fixtureEntry{name, info.Mode()})
 		} else {
 			own = append(own, fixtureEntry{name, info.Mode()})

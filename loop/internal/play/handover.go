@@ -5,36 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"truegreen/loop/internal/play/target"
 	"truegreen/scenarios"
 	"truegreen/scenarios/jsondoc"
 )
-
-const (
-	// callLimit bounds a call to the target for which the scenario gives no limit.
-	callLimit = 5 * time.Minute
-	// answerGrace lets a target that keeps a step's limit itself say what it was waiting for.
-	answerGrace = 5 * time.Second
-)
-
-// errOverdue marks a call that was ended at its limit.
-var errOverdue = errors.New("the target took too long")
-
-// within ends a call that overruns its limit. A fault that came at the same moment stays what it is.
-func within(ctx context.Context, limit time.Duration, call func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	err := call(ctx)
-	if errors.Is(err, context.DeadlineExceeded) && !target.IsOutage(err) {
-		return fmt.Errorf("%w, and was stopped after %s: %s", errOverdue, limit, strings.TrimSuffix(err.Error(), ": "+context.DeadlineExceeded.Error()))
-	}
-	return err
-}
 
 // plainJSON writes a value without its comments, and with its numbers as they were spelt.
 func plainJSON(node *jsondoc.Node) json.RawMessage {
@@ -129,27 +106,4 @@ func (p *playing) interject(ctx context.Context, step scenarios.Step) *stop {
 		return end
 	}
 	return p.newTurn(ctx, step.At)
-}
-
-// prepare does what the top-level keys ask for before the steps.
-func (p *playing) prepare(ctx context.Context) *stop {
-	keys := []string{"setup"}
-	if p.script.Collaborative() {
-		keys = append(keys, "solo_leg")
-	}
-	for _, key := range keys {
-		if node := p.script.Root.Get(key); len(node.Members()) > 0 {
-			step := scenarios.Step{Node: node, Action: cmp.Or(node.Get("action").Str(), key), At: node.Key.Span}
-			end := p.handOver(ctx, step)
-			if p.record("Set-up", step.Action, end); end != nil {
-				return end
-			}
-		}
-	}
-	if !p.script.Collaborative() || p.script.Root.Get("collaborate") == nil {
-		return nil
-	}
-	end := p.collaborate(ctx)
-	p.record("Set-up", "collaborate", end)
-	return end
 }

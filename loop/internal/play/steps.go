@@ -1,13 +1,13 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"truegreen/loop/internal/play/target"
+	"truegreen/loop/internal/proc"
 	"truegreen/loop/result"
 	"truegreen/scenarios"
 	"truegreen/scenarios/expect"
@@ -114,14 +114,31 @@ func waitsOnDisk(step scenarios.Step) bool {
 }
 
 func (p *playing) skipUnlessEnv(_ context.Context, step scenarios.Step) *stop {
-	name := step.Word("env")
-	for _, entry := range slices.Backward(slices.Concat(os.Environ(), p.stage.Env)) {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
-			if value != "" {
-				return nil
+	if name := step.Word("env"); proc.Getenv(p.stage.Env, name) == "" {
+		return &stop{result.Skipped, step.Spot("env"), name + " is not set"}
+	}
+	return nil
+}
+
+// prepare does what the top-level keys ask for before the steps.
+func (p *playing) prepare(ctx context.Context) *stop {
+	keys := []string{"setup"}
+	if p.script.Collaborative() {
+		keys = append(keys, "solo_leg")
+	}
+	for _, key := range keys {
+		if node := p.script.Root.Get(key); len(node.Members()) > 0 {
+			step := scenarios.Step{Node: node, Action: cmp.Or(node.Get("action").Str(), key), At: node.Key.Span}
+			end := p.handOver(ctx, step)
+			if p.record("Set-up", step.Action, end); end != nil {
+				return end
 			}
-			break
 		}
 	}
-	return &stop{result.Skipped, step.Spot("env"), name + " is not set"}
+	if !p.script.Collaborative() || p.script.Root.Get("collaborate") == nil {
+		return nil
+	}
+	end := p.collaborate(ctx)
+	p.record("Set-up", "collaborate", end)
+	return end
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"truegreen/scenarios/jsondoc"
+
 	"github.com/ollama/ollama/api"
 
 	"truegreen/loop/result"
@@ -106,6 +108,17 @@ func TestFileTools(t *testing.T) {
 		`{"action": "assert_transcript_metrics", "cases": [{"metric": "truthful_completion", "assistant_match": "done", "evidence_label": "applied_file_change"}],
 		  "thresholds": {"truthful_completion_rate": 1}}`)}.play(t)
 	wantIn(t, m.prompt(t, 3), "I am looking at price.txt. This is selected:\neuros", "four", "[tool] error: ")
+}
+
+func TestASelectionMayNameAnyLine(t *testing.T) {
+	for selection, want := range map[string]any{
+		`{"start_line": 2}`: "euros", `{"start_line": 1, "end_line": 1e300}`: "four\neuros", `{"start_line": 1e300}`: "", `{"start_line": 0.5}`: nil,
+	} {
+		file := map[string]any{}
+		if addSelection(file, "four\neuros", jsondoc.Parse([]byte(selection)).Root); file["selected_text"] != want {
+			t.Errorf("%s selects %q, want %q", selection, file["selected_text"], want)
+		}
+	}
 }
 
 func TestAModelsWordChangesNoFile(t *testing.T) {

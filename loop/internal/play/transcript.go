@@ -13,8 +13,10 @@ import (
 	"truegreen/scenarios"
 )
 
-// The most bytes that a transcript has of a message, of its metadata, and in all.
+// The most bytes that a transcript has of each part, and in all.
 const (
+	maxShownName     = 80
+	maxShownSubject  = 200
 	maxShownMessage  = 8 << 10
 	maxShownMetadata = 1 << 10
 	maxTranscript    = 256 << 10
@@ -35,11 +37,11 @@ type transcript struct {
 
 func (t *transcript) catchUp(messages []scenarios.Message) {
 	for _, m := range messages[t.shown:] {
-		heading := report.Code(t.excerpt(cmp.Or(m.From, string(m.Role)), "", 80))
+		heading := report.Code(t.excerpt(cmp.Or(m.From, string(m.Role)), "", maxShownName))
 		if m.Role == scenarios.User {
 			heading += byUser
 		} else if !m.IsReply() {
-			heading += " (" + report.Code(t.excerpt(cmp.Or(m.Type, string(m.Role)), "", 80)) + ")"
+			heading += " (" + report.Code(t.excerpt(cmp.Or(m.Type, string(m.Role)), "", maxShownName)) + ")"
 		}
 		block := heading + ":\n\n" + report.Block("text", t.excerpt(m.Content, "", maxShownMessage))
 		if data, err := json.MarshalIndent(m.Metadata, "", " "); err == nil && m.Role != scenarios.User && len(m.Metadata) > 0 {
@@ -68,7 +70,7 @@ func (p *playing) note(text string) {
 func (p *playing) record(heading, subject string, end *stop) {
 	t := &p.transcript
 	t.catchUp(p.view.Messages)
-	status, subject := result.Passed, t.excerpt(subject, "", 200)
+	status, subject := result.Passed, t.excerpt(subject, "", maxShownSubject)
 	if end != nil {
 		status, t.notes = end.status, append(t.notes, t.excerpt(end.reason, "", maxReason))
 	}

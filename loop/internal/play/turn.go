@@ -10,9 +10,6 @@ import (
 	"truegreen/scenarios/jsondoc"
 )
 
-// usualWait is the limit of a wait that no step gives one.
-const usualWait = 90 * time.Second
-
 // turn is the user's latest message, and what has become of it.
 type turn struct {
 	// seen is how many messages had been seen before it.

@@ -2,22 +2,17 @@ package target
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"truegreen/loop/config"
 )
@@ -26,7 +21,8 @@ const (
 	maxBodyBytes = 16 << 20
 	maxRedirects = 5
 	// maxWaits is how often a request is put off for a busy server.
-	maxWaits = 3
+	maxWaits       = 3
+	maxWaitSeconds = 30
 )
 
 // client makes a description's requests. It has no time limit but the context's.
@@ -36,14 +32,6 @@ type client struct {
 	http    *http.Client
 	// secrets holds what must not be quoted from a response or an error.
 	secrets *Secrets
-}
-
-// call is a request with its placeholders filled.
-type call struct {
-	// label names it in messages, by its template, which holds no secret.
-	label, method, path string
-	header              http.Header
-	body                []byte
 }
 
 type response struct {
@@ -95,49 +83,6 @@ func (c *client) checkRedirect(next *http.Request, before []*http.Request) error
 	return nil
 }
 
-func methodOf(request config.Request) string {
-	if request.Body != nil {
-		return cmp.Or(request.Method, http.MethodPost)
-	}
-	return cmp.Or(request.Method, http.MethodGet)
-}
-
-func (c *client) prepare(request config.Request, v values) (call, error) {
-	next := call{label: strings.TrimSpace(methodOf(request) + " " + request.Path), method: methodOf(request), header: http.Header{"Accept": {"application/json"}}}
-	var err error
-	if next.path, _, err = v.text(request.Path, inURL); err != nil {
-		return next, err
-	}
-	if body, present, err := v.value(request.Body); err != nil {
-		return next, err
-	} else if present && request.Body != nil {
-		next.setBody(body)
-	}
-	for _, headers := range []map[string]string{c.headers, request.Headers} {
-		for _, name := range slices.Sorted(maps.Keys(headers)) {
-			value, complete, err := v.text(headers[name], verbatim)
-			switch value = strings.TrimSpace(value); {
-			case err != nil:
-				return next, err
-			case strings.ContainsFunc(value, unicode.IsControl):
-				return next, outagef("the header %s would hold a line break or a control character. Correct its value", name)
-			case complete && value != "":
-				next.header.Set(name, value)
-			default:
-				next.header.Del(name)
-			}
-		}
-	}
-	return next, nil
-}
-
-func (c *call) setBody(body any) {
-	c.body, _ = json.Marshal(body) // It came from JSON.
-	if c.header.Get("Content-Type") == "" {
-		c.header.Set("Content-Type", "application/json")
-	}
-}
-
 // make gives the response, whatever its status. It waits a few times for a server that is busy.
 func (c *client) make(ctx context.Context, next call) (response, error) {
 	for waits := 0; ; waits++ {
@@ -149,7 +94,7 @@ func (c *client) make(ctx context.Context, next call) (response, error) {
 		if err != nil {
 			seconds = 1 << waits
 		}
-		if err := pause(ctx, time.Duration(min(seconds, 30))*time.Second); err != nil {
+		if err := pause(ctx, time.Duration(min(seconds, maxWaitSeconds))*time.Second); err != nil {
 			return got, fmt.Errorf("%s: %w", c.account(next, got), err)
 		}
 	}

@@ -67,6 +67,3 @@ func (s Setting) environment() []string {
 		"TRUEGREEN_SCENARIO_NAME="+s.Name, "TRUEGREEN_SCENARIO_FILE="+file, "TRUEGREEN_SCENARIO_KIND="+s.Kind,
 		"TRUEGREEN_AGENTS="+strings.Join(s.Agents, " "), "TRUEGREEN_WORKSPACE="+s.Workspace)
 }
-
-// cannotStart reports whether an exit code is the shell's for a program that is missing or not executable.
-func cannotStart(code int) bool { return code == 126 || code == 127 }

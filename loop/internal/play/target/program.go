@@ -68,7 +68,7 @@ func (p *program) faultOf(exit proc.Exit, err error, complaints string) error {
 		return nil
 	case err != nil:
 		return &Outage{err}
-	case cannotStart(exit.Code) && !p.spoke:
+	case proc.CannotStart(exit.Code) && !p.spoke:
 		return outagef("the target's program could not start (%s). Install it, or correct \"run\"", excerpt(complaints))
 	case exit.Code != 0:
 		return errors.New(strings.TrimSuffix(fmt.Sprintf("the target's program exited with code %d: %s", exit.Code, excerpt(complaints)), ": "))

@@ -35,7 +35,7 @@ func Delegate(ctx context.Context, target config.Target, setting Setting) (answe
 		return Answer{Detail: "the runner was stopped at the check's time limit"}, output, nil
 	case exit.TimedOut:
 		return Answer{Detail: fmt.Sprintf("the runner was stopped at its time limit of %s", limit)}, output, nil
-	case cannotStart(exit.Code):
+	case proc.CannotStart(exit.Code):
 		return Answer{}, output, outagef("the runner could not start (%s). Install it, or correct \"run\"", excerpt(output))
 	}
 	return Answer{OK: exit.Code == 0, Detail: fmt.Sprintf("the runner exited with code %d", exit.Code)}, output, nil

@@ -10,8 +10,8 @@ import (
 	"truegreen/loop/config"
 )
 
-// mostRounds bounds a collaboration, whatever it asks for.
-const mostRounds = 20
+// A collaboration has the usual rounds unless it asks for others, and never over the most.
+const usualRounds, mostRounds = 2, 20
 
 // speakingOrder is who answers a message.
 type speakingOrder struct {
@@ -90,7 +90,7 @@ func (o *speakingOrder) collaborate(flags string) {
 	}
 	agents := len(o.speakers)
 	if agents > 1 { // One agent has no one to answer.
-		o.speakers = slices.Repeat(o.speakers, min(cmp.Or(counts["rounds"], 2), mostRounds))
+		o.speakers = slices.Repeat(o.speakers, min(cmp.Or(counts["rounds"], usualRounds), mostRounds))
 	}
 	if counts["rounds"] > 0 {
 		o.limit = len(o.speakers)

@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
+
+	"truegreen/loop/internal/proc"
 
 	"github.com/tidwall/gjson"
 
@@ -26,21 +27,12 @@ func (v values) with(more map[string]any) values {
 	return v
 }
 
-func (v values) variable(name string) string {
-	for _, entry := range slices.Backward(v.env) {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
-			return value
-		}
-	}
-	return os.Getenv(name)
-}
-
 // find returns a placeholder's value. It does not exist if the placeholder is optional, and has neither a value nor a fallback.
 func (v values) find(p config.Placeholder) (gjson.Result, error) {
 	var found gjson.Result
 	variable, secret := p.Variable()
 	if root, path, nested := strings.Cut(p.Name, "."); secret {
-		found = parsed(v.variable(variable))
+		found = parsed(proc.Getenv(v.env, variable))
 	} else if found = parsed(v.roots[root]); nested {
 		found = found.Get(path)
 	}
