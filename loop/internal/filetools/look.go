@@ -28,9 +28,11 @@ func (f *Folder) list(_ context.Context, args Arguments) (string, error) {
 	entries, err := fs.ReadDir(f.root.FS(), folder)
 	var names []string
 	for _, entry := range entries {
-		if name := path.Join(folder, entry.Name()); entry.IsDir() && entry.Name() != ".git" {
+		switch name := path.Join(folder, entry.Name()); {
+		case entry.Name() == ".git":
+		case entry.IsDir():
 			names = append(names, name+"/")
-		} else if entry.Name() != ".git" {
+		default:
 			names = append(names, name)
 		}
 	}

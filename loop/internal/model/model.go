@@ -23,6 +23,10 @@ const DefaultWindow = 16384
 const (
 	minWindow     = 2048
 	maxReplyBytes = 1 << 20
+	// callBytes is what a tool call counts towards that.
+	callBytes = 1 << 10
+	// maxAttempts bounds the tries at a conversation that the server finds too long.
+	maxAttempts = 3
 )
 
 // Model is a model that the server was seen to have.
@@ -110,19 +114,18 @@ func (m *Model) Chat(ctx context.Context, request Request) (api.Message, error) 
 			Model: m.name, Messages: fit(messages, budget), Tools: tools, Format: request.Format,
 			Options: m.options, Truncate: new(false),
 		})
-		if err == nil && leashed {
+		switch {
+		case err != nil && tooLong.MatchString(err.Error()) && attempt < maxAttempts:
+			budget /= 2 // Token counts are estimates; the server has the last word.
+		case err != nil:
+			return api.Message{}, explain(ctx, m.name, err)
+		case leashed:
 			return unleashed(reply, request.Tools)
-		}
-		if err == nil && request.Format != nil && json.Valid([]byte(reply.Content)) {
+		case request.Format != nil && json.Valid([]byte(reply.Content)):
 			return reply, nil // A </think> in one of its strings is only a quotation.
-		}
-		if err == nil {
+		default:
 			return interpret(reply, request.Tools), nil
 		}
-		if !tooLong.MatchString(err.Error()) || attempt == 3 {
-			return api.Message{}, explain(ctx, m.name, err)
-		}
-		budget /= 2 // Token counts are estimates; the server has the last word.
 	}
 }
 
@@ -136,7 +139,7 @@ func (m *Model) send(ctx context.Context, request *api.ChatRequest) (api.Message
 		done = part.Done
 		m.read.Add(int64(part.PromptEvalCount))
 		m.written.Add(int64(part.EvalCount))
-		if size += 1 + len(part.Message.Content) + len(part.Message.ToolCalls)*1024; size > maxReplyBytes {
+		if size += 1 + len(part.Message.Content) + len(part.Message.ToolCalls)*callBytes; size > maxReplyBytes {
 			return errors.New("the reply is over 1 MB")
 		}
 		return nil

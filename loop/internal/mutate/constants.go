@@ -26,7 +26,7 @@ func (m *mutator) constant(node *syntax.Node) {
 		m.replace(node, Constant, opposites[node.Text()], .7)
 	case node.Is(numbers...) && node.Field != "field": // The 0 of Rust's pair.0 is a name.
 		for _, to := range nearNumbers(node.Text()) {
-			if node.Parent.Is(binaries...) && scale.MatchString(node.Text()) && strings.Contains("* / //", operatorOf(node.Parent).Text()) {
+			if node.Parent.Is(binaries...) && scale.MatchString(node.Text()) && operatorOf(node.Parent).Is("*", "/", "//") {
 				to.weight /= 2 // The 100 of a percentage is seldom the slip.
 			}
 			if to.text[0] != '-' || standsAlone(node) {

@@ -84,8 +84,7 @@ func (m *mutator) bound(node *syntax.Node) {
 }
 
 func offByOne(node *syntax.Node) bool {
-	return node.Is(binaries...) && node.Child("right").Text() == "1" &&
-		(operatorOf(node).Text() == "+" || operatorOf(node).Text() == "-")
+	return node.Is(binaries...) && node.Child("right").Text() == "1" && operatorOf(node).Is("+", "-")
 }
 
 func boundWeight(node *syntax.Node) float64 {
@@ -120,7 +119,7 @@ func isAssigned(node *syntax.Node) bool {
 func (m *mutator) order(node *syntax.Node) {
 	weight := .12
 	switch {
-	case node.Is(binaries...) && strings.Contains(" - / // % ", " "+operatorOf(node).Text()+" "):
+	case node.Is(binaries...) && operatorOf(node).Is("-", "/", "//", "%"):
 		weight = .25
 	case !node.Is("argument_list", "arguments"):
 		return

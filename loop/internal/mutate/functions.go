@@ -7,12 +7,6 @@ import (
 	"truegreen/loop/internal/syntax"
 )
 
-var functionKinds = []string{
-	"function_declaration", "method_declaration", "func_literal", "constructor_declaration", "lambda_expression",
-	"function_definition", "function_item", "method_definition", "arrow_function", "function_expression",
-	"generator_function", "generator_function_declaration",
-}
-
 // Function is a function of the product that lies in no other.
 type Function struct {
 	Name string

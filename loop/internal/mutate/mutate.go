@@ -61,13 +61,6 @@ func Edits(file *syntax.File) []Edit {
 	return m.edits
 }
 
-// inert lists the nodes that hold no behaviour to slip in.
-var inert = []string{
-	"ERROR", "import_declaration", "import_statement", "import_from_statement", "use_declaration",
-	"attribute_item", "inner_attribute_item", "type_annotation", "type_arguments", "type_parameters",
-	"type_alias_declaration", "type", "macro_definition",
-}
-
 type mutator struct {
 	file  *syntax.File
 	edits []Edit

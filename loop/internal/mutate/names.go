@@ -6,8 +6,8 @@ import (
 	"truegreen/loop/internal/syntax"
 )
 
-// twins lists groups of standard functions that are mistaken for each other.
-var twins = groups(
+// lookalikes lists groups of standard functions that are mistaken for each other.
+var lookalikes = groups(
 	"min max", "Min Max", "floor ceil round", "Floor Ceil Round", "any all", "some every",
 	"HasPrefix HasSuffix", "TrimPrefix TrimSuffix", "TrimLeft TrimRight", "ToUpper ToLower",
 	"Index LastIndex", "IndexByte LastIndexByte", "Before After",
@@ -28,12 +28,13 @@ func groups(lines ...string) map[string][]string {
 	return byName
 }
 
-var functions = []string{
+// parameterized lists the functions whose parameters can be mistaken for each other.
+var parameterized = []string{
 	"function_declaration", "method_declaration", "constructor_declaration", "func_literal", "function_item",
 	"function_definition", "method_definition", "function_expression", "arrow_function",
 }
 
-// name calls a function's twin, or computes with another of the parameters.
+// name calls a function's lookalike, or computes with another of the parameters.
 func (m *mutator) name(node *syntax.Node) {
 	if node.Is(calls...) {
 		callee := node.Child("name")
@@ -43,8 +44,8 @@ func (m *mutator) name(node *syntax.Node) {
 		for callee != nil && len(callee.Children) > 0 {
 			callee = callee.Children[len(callee.Children)-1]
 		}
-		for _, twin := range twins[callee.Text()] {
-			m.replace(callee, Name, twin, .4)
+		for _, other := range lookalikes[callee.Text()] {
+			m.replace(callee, Name, other, .4)
 		}
 	}
 	if node.Is("identifier") && (node.Parent.Is(binaries...) || node.Parent.Is("return_statement") || node.Parent.Is("expression_list") && node.Parent.Parent.Is("return_statement")) {
@@ -58,7 +59,7 @@ func (m *mutator) name(node *syntax.Node) {
 func fellowParameters(use *syntax.Node) []string {
 	byType := map[string][]string{}
 	own, found := "", false
-	for _, parameter := range use.Ancestor(functions...).Child("parameters").Parts() {
+	for _, parameter := range use.Ancestor(parameterized...).Child("parameters").Parts() {
 		declared := parameter.Child("type").Text()
 		for _, name := range append(parameter.Parts(), parameter) {
 			if name.Is("identifier") && name.Field != "value" && name.Field != "right" && name.Text() != "self" && name.Text() != "_" {

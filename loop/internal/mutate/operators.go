@@ -48,26 +48,6 @@ var dialects = map[string][]syntax.Language{
 	"??": {syntax.JS}, ">>>": {syntax.JS, syntax.Java},
 }
 
-var (
-	binaries    = []string{"binary_expression", "binary_operator", "comparison_operator", "boolean_operator"}
-	assignments = []string{
-		"assignment_statement", "assignment_expression", "assignment",
-		"augmented_assignment", "augmented_assignment_expression", "compound_assignment_expr",
-	}
-	otherOperations = []string{
-		"inc_statement", "dec_statement", "update_expression", "range_expression",
-		"break_statement", "continue_statement", "break_expression", "continue_expression",
-	}
-	loops = []string{
-		"for_statement", "for_in_statement", "enhanced_for_statement", "while_statement", "do_statement",
-		"for_expression", "while_expression", "loop_expression",
-	}
-	texts = []string{
-		"string", "string_literal", "interpreted_string_literal", "raw_string_literal", "template_string",
-	}
-	absences = []string{"nil", "null", "null_literal", "none", "undefined", "true", "false"}
-)
-
 func (m *mutator) operator(node *syntax.Node) {
 	parent := node.Parent
 	if node.Named || !parent.Is(binaries...) && !parent.Is(assignments...) && !parent.Is(otherOperations...) {
@@ -117,22 +97,4 @@ func (m *mutator) spaced(operator *syntax.Node, text string) string {
 		return text + " "
 	}
 	return text
-}
-
-// single looks through brackets and lists of one.
-func single(node *syntax.Node) *syntax.Node {
-	for node.Is("expression_list", "parenthesized_expression") && len(node.Parts()) == 1 {
-		node = node.Part(0)
-	}
-	return node
-}
-
-// operatorOf returns the operator of a binary or unary expression, or nil.
-func operatorOf(node *syntax.Node) *syntax.Node {
-	for _, child := range node.Children {
-		if !child.Named {
-			return child
-		}
-	}
-	return nil
 }

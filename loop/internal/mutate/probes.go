@@ -11,12 +11,6 @@ import (
 	"truegreen/loop/internal/syntax"
 )
 
-// blocks are the nodes whose children are statements.
-var blocks = []string{
-	"block", "statement_block", "statement_list", "constructor_body", "switch_block_statement_group", "switch_case", "switch_default",
-	"expression_case", "default_case", "type_case", "communication_case",
-}
-
 // Stretch is a run of a file's bytes.
 type Stretch struct{ Start, End int }
 

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"slices"
 	"strings"
 
 	"truegreen/internal/lazyregexp"
@@ -18,10 +19,10 @@ func (m *mutator) result(node *syntax.Node) {
 	parent := node.Parent
 	place := 0
 	if parent.Is("expression_list") && m.in(syntax.Go) {
-		for place < len(parent.Parts()) && parent.Part(place) != node {
-			place++
-		}
-		parent = parent.Parent
+		place, parent = slices.Index(parent.Parts(), node), parent.Parent
+	}
+	if place < 0 { // It is a comma or a comment.
+		return
 	}
 	returned := parent.Is("return_statement", "return_expression") || isTail(node) && !node.Is("statement_block") && !strings.HasSuffix(node.Kind, "_statement") &&
 		node == parent.Part(len(parent.Parts())-1)

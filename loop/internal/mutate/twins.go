@@ -94,14 +94,16 @@ func pythonBranches(file *syntax.File, function Function, condition, sound, faul
 // CommentTwins gives each of two versions of a file the other's differing lines,
 // as comments. It serves where there is no function to branch in.
 func CommentTwins(path string, sound, faulty []byte) Twins {
-	mark := map[syntax.Language]string{syntax.Python: "# ", "": ""}
-	prefix, known := mark[syntax.LanguageOf(path)]
-	if !known {
-		prefix = "// "
+	prefix := "// "
+	switch syntax.LanguageOf(path) {
+	case "":
+		return Twins{Faulty: faulty, Sound: sound}
+	case syntax.Python:
+		prefix = "# "
 	}
 	with := func(own, other []byte) []byte {
-		if prefix == "" || own == nil {
-			return own
+		if own == nil {
+			return nil
 		}
 		has := map[string]bool{}
 		for line := range bytes.Lines(own) {

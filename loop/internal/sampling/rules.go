@@ -20,6 +20,7 @@ const (
 	breakingLead, mostPairs = 4, 10
 )
 
+// call is what a rule makes of the runs so far.
 type call int
 
 const (
@@ -38,6 +39,7 @@ func race(lead, toWin, toLose int, outOfRuns bool) call {
 	return undecided
 }
 
+// anyPass is good at the first pass, which outweighs all the failures that can have come before it.
 func anyPass(t result.Tries) call {
 	return race(t.Passes*(FailuresOnBase+1)-t.Failures(), 1, -FailuresOnBase, false)
 }

@@ -97,8 +97,8 @@ func (s *Sampler) SettleBase(play Play, tree string, gate result.Gate) (result.G
 // SettleChange decides each scenario of a gate on a changed tree. A gate that
 // is not whole gets a quick look at its wins. Where the base turns out to fail
 // as much as the change, the comparison is corrected.
-func (s *Sampler) SettleChange(play Play, baseTree, tree string, gate result.Gate, cmp *result.Comparison) (result.Gate, error) {
-	played, before := Scenarios(gate), cmp.Base.ByID()
+func (s *Sampler) SettleChange(play Play, baseTree, tree string, gate result.Gate, comparison *result.Comparison) (result.Gate, error) {
+	played, before := Scenarios(gate), comparison.Base.ByID()
 	s.count(tree, played, gate)
 	wereRed := result.Filter(played, func(c result.Case) bool { return before[c.ID].Status.Red() })
 	wereGreen := result.Filter(played, func(c result.Case) bool { return before[c.ID].Status.Green() })
@@ -116,10 +116,10 @@ func (s *Sampler) SettleChange(play Play, baseTree, tree string, gate result.Gat
 		}
 		gate = s.marked(s.marked(gate, tree, result.Without(group.cases, won), result.Failed), tree, won, result.Passed)
 	}
-	return s.settleBreaks(play, baseTree, tree, gate, result.Filter(wereGreen, func(c result.Case) bool { return c.Status == result.Failed }), cmp)
+	return s.settleBreaks(play, baseTree, tree, gate, result.Filter(wereGreen, func(c result.Case) bool { return c.Status == result.Failed }), comparison)
 }
 
-func (s *Sampler) settleBreaks(play Play, baseTree, tree string, gate result.Gate, failed []result.Case, cmp *result.Comparison) (result.Gate, error) {
+func (s *Sampler) settleBreaks(play Play, baseTree, tree string, gate result.Gate, failed []result.Case, comparison *result.Comparison) (result.Gate, error) {
 	cleared, err := s.decide(play, tree, failed, clears)
 	if err != nil {
 		return gate, err
@@ -132,7 +132,7 @@ func (s *Sampler) settleBreaks(play Play, baseTree, tree string, gate result.Gat
 	// What is left never passed on the change, nor on the base since the suspicion arose.
 	dead := result.Filter(result.Without(suspects, broke), func(c result.Case) bool { return s.tries[sample{tree, c.ID}].Passes == 0 })
 	flaky := result.Without(failed, slices.Concat(broke, dead))
-	cmp.Base = s.marked(cmp.Base, baseTree, dead, result.Failed)
+	comparison.Base = s.marked(comparison.Base, baseTree, dead, result.Failed)
 	s.tell("broke", baseTree, tree, broke)
 	s.tell("is flaky, and did not break", baseTree, tree, flaky)
 	s.tell("now fails without the change too", baseTree, tree, dead)

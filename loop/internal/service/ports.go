@@ -58,7 +58,8 @@ func Fill[T any](p Ports, value T) (filled T, err error) {
 	if err != nil {
 		return filled, err
 	}
-	return filled, json.Unmarshal([]byte(replaced), &filled)
+	err = json.Unmarshal([]byte(replaced), &filled)
+	return filled, err
 }
 
 // Mentions reports whether a text holds a bare {port}.
