@@ -197,7 +197,7 @@ func (s *server) runOfFile(path string) (*project, journal.Run) {
 		if !ok {
 			continue
 		}
-		if run, err := p.store.Read(id); err == nil {
+		if run, err := p.store.Skim(id); err == nil {
 			return p, run
 		}
 	}

@@ -21,15 +21,15 @@ const methodShowReview = "truegreen/showReview"
 
 // review is a run's change, one of its rounds or its proposal, for a diff view.
 type review struct {
-	ID          string           `json:"id"`
-	Run         string           `json:"run"`
-	Title       string           `json:"title"`
-	Description string           `json:"description"`
-	State       state            `json:"state"`
-	Problem     string           `json:"problem,omitempty"`
-	Files       list[reviewFile] `json:"files"`
-	Findings    list[*row]       `json:"findings"`
-	Actions     list[action]     `json:"actions"`
+	ID          string       `json:"id"`
+	Run         string       `json:"run"`
+	Title       string       `json:"title"`
+	Description string       `json:"description"`
+	State       state        `json:"state"`
+	Problem     string       `json:"problem,omitempty"`
+	Files       []reviewFile `json:"files"`
+	Findings    []*row       `json:"findings"`
+	Actions     []action     `json:"actions"`
 }
 
 type reviewFile struct {

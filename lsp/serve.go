@@ -141,30 +141,3 @@ func leniently[Params any](ctx context.Context, raw []byte, handle func(context.
 	}
 	return handle(ctx, &params)
 }
-
-// encode is for the server's own plain values, which always can be.
-func encode(value any) protocol.LSPAny {
-	encoded, _ := json.Marshal(value)
-	return encoded
-}
-
-// codec knows the protocol's unions.
-type codec struct{}
-
-func (codec) Marshal(value any) ([]byte, error)      { return protocol.Marshal(value) }
-func (codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
-
-// transport can be closed in mid-read, which standard input cannot.
-type transport struct {
-	io.ReadCloser
-	io.Writer
-}
-
-func newTransport(in io.Reader, out io.Writer) transport {
-	reader, writer := io.Pipe()
-	go func() {
-		_, err := io.Copy(writer, in)
-		writer.CloseWithError(err)
-	}()
-	return transport{reader, out}
-}

@@ -1,11 +1,12 @@
 package lsp
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -49,18 +50,18 @@ const labelRunes = 200
 
 // row is a line of any view, ready to draw.
 type row struct {
-	ID          string       `json:"id"`
-	Kind        string       `json:"kind"`
-	Label       string       `json:"label"`
-	Description string       `json:"description,omitempty"`
-	Tooltip     string       `json:"tooltip,omitempty"`
-	State       state        `json:"state"`
-	Stale       bool         `json:"stale,omitempty"`
-	Expanded    bool         `json:"expanded,omitempty"`
-	Location    *location    `json:"location,omitempty"`
-	Run         string       `json:"run,omitempty"`
-	Actions     list[action] `json:"actions"`
-	Children    list[*row]   `json:"children"`
+	ID          string    `json:"id"`
+	Kind        string    `json:"kind"`
+	Label       string    `json:"label"`
+	Description string    `json:"description,omitempty"`
+	Tooltip     string    `json:"tooltip,omitempty"`
+	State       state     `json:"state"`
+	Stale       bool      `json:"stale,omitempty"`
+	Expanded    bool      `json:"expanded,omitempty"`
+	Location    *location `json:"location,omitempty"`
+	Run         string    `json:"run,omitempty"`
+	Actions     []action  `json:"actions"`
+	Children    []*row    `json:"children"`
 
 	// These are for tests.
 	Status     result.Status `json:"status,omitempty"`
@@ -80,23 +81,18 @@ func newRow(id, kind, label, description string, s state) *row {
 	return &row{ID: id, Kind: kind, Label: board.OneLine(label, labelRunes), Description: board.OneLine(description, labelRunes), State: s}
 }
 
-// list is never null.
-type list[T any] []T
-
-func (l list[T]) MarshalJSON() ([]byte, error) {
-	if l == nil {
-		return []byte("[]"), nil
-	}
-	return json.Marshal([]T(l))
-}
-
-// MarshalJSON gives an action as the views have it.
-func (a action) MarshalJSON() ([]byte, error) {
+// MarshalJSONTo gives an action as the views have it.
+func (a action) MarshalJSONTo(encoder *jsontext.Encoder) error {
 	name := strings.TrimPrefix(a.command, "truegreen.")
 	if a.argument.Proposal {
 		name = "proposal"
 	}
-	return json.Marshal(map[string]any{"name": name, "title": a.title, "command": a.command, "arguments": []argument{a.argument}})
+	return json.MarshalEncode(encoder, &struct {
+		Name      string      `json:"name"`
+		Title     string      `json:"title"`
+		Command   string      `json:"command"`
+		Arguments [1]argument `json:"arguments"`
+	}{name, a.title, a.command, [1]argument{a.argument}})
 }
 
 type location struct {

@@ -19,9 +19,9 @@ import (
 // card is a named loop or a starter, as it would run in a project.
 type card struct {
 	*row
-	Name    string     `json:"name"`
-	Facts   list[fact] `json:"facts"`
-	Problem string     `json:"problem,omitempty"`
+	Name    string `json:"name"`
+	Facts   []fact `json:"facts"`
+	Problem string `json:"problem,omitempty"`
 }
 
 type fact struct {
@@ -51,7 +51,7 @@ func (r request) loops() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var cards list[card]
+	var cards []card
 	for _, one := range found {
 		cards = append(cards, r.cardOf(one))
 	}

@@ -29,7 +29,7 @@ func (r request) runs() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows list[*row]
+	var rows []*row
 	var latestLoop journal.Run
 	started := map[string]time.Time{}
 	for _, v := range views {

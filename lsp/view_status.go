@@ -12,11 +12,11 @@ import (
 
 // status is how all the layers stand, in a few words.
 type status struct {
-	State   state        `json:"state"`
-	Text    string       `json:"text"`
-	Tooltip string       `json:"tooltip"`
-	Run     string       `json:"run,omitempty"`
-	Actions list[action] `json:"actions"`
+	State   state    `json:"state"`
+	Text    string   `json:"text"`
+	Tooltip string   `json:"tooltip"`
+	Run     string   `json:"run,omitempty"`
+	Actions []action `json:"actions"`
 }
 
 // urgency orders the states that a status can have. The first that applies is shown.

@@ -19,11 +19,11 @@ const eagerFiles = 200
 
 // failure is why a test's row is not green.
 type failure struct {
-	Message  string      `json:"message"`
-	Expected *string     `json:"expected,omitempty"`
-	Actual   *string     `json:"actual,omitempty"`
-	Location *location   `json:"location,omitempty"`
-	Frames   list[frame] `json:"frames"`
+	Message  string    `json:"message"`
+	Expected *string   `json:"expected,omitempty"`
+	Actual   *string   `json:"actual,omitempty"`
+	Location *location `json:"location,omitempty"`
+	Frames   []frame   `json:"frames"`
 }
 
 type frame struct {
@@ -36,7 +36,7 @@ func (r request) tests() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows list[*row]
+	var rows []*row
 	for _, v := range views {
 		v.index.expand(r.Expand)
 		known := v.catalog(v.Root)

@@ -3,13 +3,13 @@ package journal
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
 )
 
@@ -17,12 +17,18 @@ import (
 const pollInterval = 50 * time.Millisecond
 
 // Read returns a run as it stands now.
-func (s Store) Read(id string) (Run, error) {
+func (s Store) Read(id string) (Run, error) { return s.read(id, false) }
+
+// Skim is Read without the cases, which are most of a journal.
+func (s Store) Skim(id string) (Run, error) { return s.read(id, true) }
+
+func (s Store) read(id string, skim bool) (Run, error) {
 	reader, err := s.newReader(id)
 	if err != nil {
 		return Run{}, err
 	}
 	defer reader.file.Close()
+	reader.run.Skimmed = skim
 	err = reader.catchUp(func(Run, Event) {})
 	return reader.run, err
 }
@@ -55,13 +61,10 @@ func (s Store) alive(id string) bool {
 }
 
 type reader struct {
+	lines
 	store Store
-	file  *os.File
-	lines *bufio.Reader
-	// partial is a line that is still being written, or that a crash tore.
-	partial []byte
-	count   int
-	run     Run
+	count int
+	run   Run
 }
 
 func (s Store) newReader(id string) (*reader, error) {
@@ -75,21 +78,20 @@ func (s Store) newReader(id string) (*reader, error) {
 		return nil, fmt.Errorf("run %s was recorded in format %d, and this Truegreen reads up to %d; upgrade it", id, start.Version, Version)
 	}
 	file, err := os.Open(s.runFile(id, eventsFile))
-	return &reader{store: s, file: file, lines: bufio.NewReader(file), run: Run{Dir: s.runFile(id), Start: start, Running: true}}, err
+	return &reader{store: s, lines: lines{file: file, scanner: bufio.NewReader(file)}, run: Run{Dir: s.runFile(id), Start: start, Running: true}}, err
 }
 
 func (r *reader) catchUp(see func(Run, Event)) error {
 	// The lock is tried first: a run that ends just after this has written its last event by then.
 	alive := r.store.alive(r.run.ID)
 	for r.run.Running {
-		line, err := r.lines.ReadBytes('\n')
-		r.partial = append(r.partial, line...)
+		line, err := r.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err
 		}
-		if line, r.partial = r.partial, nil; len(line) > 1 {
+		if line.Size() > 1 {
 			event := r.decode(line)
 			r.run.apply(event)
 			see(r.run, event)
@@ -104,11 +106,15 @@ func (r *reader) catchUp(see func(Run, Event)) error {
 }
 
 // decode turns a line that cannot be trusted into a note.
-func (r *reader) decode(line []byte) Event {
+func (r *reader) decode(line io.Reader) Event {
 	var event Event
+	options := whole
+	if r.run.Skimmed {
+		options = withoutCases
+	}
 	r.count++
 	switch {
-	case json.Unmarshal(line, &event) != nil:
+	case json.UnmarshalRead(line, &event, options) != nil:
 		r.run.Damaged = true
 		return Event{Time: r.run.Updated, Note: "A damaged line of this run's journal was skipped."}
 	case event.Start != nil && (r.count > 1 || event.Start.Seal != r.run.Seal), event.End != nil && sealOf(event.Key) != r.run.Seal:

@@ -2,11 +2,13 @@ package journal
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -209,5 +211,34 @@ func TestNoSequenceOfEventsIsVerifiedWithoutTheRunsOwnEnd(t *testing.T) {
 	}
 	if verified < 20 {
 		t.Errorf("only %d of the drawn journals were verified, too few to show anything", verified)
+	}
+}
+
+func TestALongLineIsReadOnceItIsWholeAndCanBeSkimmed(t *testing.T) {
+	store := newStore(t)
+	recorder := begin(t, store)
+	check := result.Check{Name: "go", State: result.Completed}
+	for i := range 500 {
+		check.Cases = append(check.Cases, result.Case{ID: fmt.Sprint(i), Status: result.Failed, Excerpt: "<é\n\x00>"})
+	}
+	measured := &Measurement{Gate: result.Gate{Whole: true, Checks: []result.Check{check}}, Fingerprint: "tree"}
+	line, err := json.Marshal(Event{Measured: measured})
+	must(t, err)
+	appendTo(t, recorder, string(line[:len(line)/2]))
+	reader, err := store.newReader(recorder.ID())
+	must(t, err)
+	defer reader.file.Close()
+	if must(t, reader.catchUp(func(Run, Event) {})); reader.run.Measured != nil || reader.run.Damaged {
+		t.Fatalf("half a line reads as %+v", reader.run)
+	}
+	appendTo(t, recorder, string(line[len(line)/2:])+"\n")
+	if must(t, reader.catchUp(func(Run, Event) {})); !reflect.DeepEqual(reader.run.Measured, measured) {
+		t.Fatal("the measurement differs from what was written")
+	}
+
+	skimmed, err := store.Skim(recorder.ID())
+	must(t, errors.Join(err, recorder.End(ending(result.OutcomeFailed))))
+	if !skimmed.Skimmed || skimmed.Gate().Cases() != nil || !reflect.DeepEqual(skimmed, reader.run.Skim()) || len(reader.run.Gate().Cases()) != 500 {
+		t.Errorf("the skimmed run is %+v", skimmed)
 	}
 }

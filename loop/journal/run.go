@@ -46,6 +46,8 @@ type Run struct {
 	Settled Settlement
 	// Damaged is true if a line of the journal had to be skipped.
 	Damaged bool
+	// Skimmed is true if the cases were left out, so that its gates say nothing of what passed.
+	Skimmed bool
 	// OnEndFailure says how the command that is called after a loop failed.
 	OnEndFailure string
 }
@@ -89,6 +91,24 @@ func (r *Run) crash() {
 	if r.Step != "" {
 		r.Reason += " (last step: " + r.Step + ")"
 	}
+}
+
+// Skim lets go of the cases of the run's gates.
+func (r Run) Skim() Run {
+	bare := func(gate result.Gate) result.Gate {
+		gate.Checks = slices.Clone(gate.Checks)
+		for i := range gate.Checks {
+			gate.Checks[i].Cases = nil
+		}
+		return gate
+	}
+	if r.Skimmed = true; r.Measured != nil {
+		r.Measured = &Measurement{bare(r.Measured.Gate), r.Measured.Fingerprint}
+	}
+	if r.Final != nil {
+		r.Final = new(bare(*r.Final))
+	}
+	return r
 }
 
 // ReportPath is where the Markdown report is, once the run has ended.

@@ -98,7 +98,10 @@ func (g Gate) Unfinished() (Check, bool) {
 // Green reports whether something ran, everything completed and nothing is red.
 func (g Gate) Green() bool {
 	_, unfinished := g.Unfinished()
-	return len(g.Checks) > 0 && !unfinished && len(g.Red()) == 0
+	hasRed := func(check Check) bool {
+		return slices.ContainsFunc(check.Cases, func(c Case) bool { return c.Status.Red() })
+	}
+	return len(g.Checks) > 0 && !unfinished && !slices.ContainsFunc(g.Checks, hasRed)
 }
 
 // Filter returns the cases that keep accepts.

@@ -40,6 +40,9 @@ func OnCheckout(run journal.Run) (Observation, bool) {
 	if run.Measured == nil || run.Kind == journal.Accept { // That repeats the measurement of the run that it follows.
 		return Observation{}, false
 	}
+	if run.Skimmed {
+		return Observation{}, false // Without its cases it would seem green.
+	}
 	if run.Follows != "" && run.Measured.Fingerprint == "" {
 		return Observation{}, false // It began on another run's tree.
 	}
@@ -70,6 +73,17 @@ func OnGaps(run journal.Run) (Observation, bool) {
 
 func concluded(run journal.Run) bool {
 	return !run.Running && run.Outcome != result.OutcomeCancelled && run.Outcome != result.OutcomeError
+}
+
+// Replaces lists the layers of which nothing older shows through the observation.
+func (o Observation) Replaces() (layers []string) {
+	for _, check := range o.Gate.Checks {
+		blocked := func(other result.Check) bool { return other.Layer == check.Layer && other.State == result.CouldNotRun }
+		if o.Gate.Whole && !slices.ContainsFunc(o.Gate.Checks, blocked) {
+			layers = append(layers, check.Layer)
+		}
+	}
+	return layers
 }
 
 // Files lists the files that the observation's marks can point into.

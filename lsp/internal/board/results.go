@@ -22,6 +22,7 @@ type Result struct {
 func (b *Board) Results(layer string) []Result {
 	var results []Result
 	if l := b.layers[layer]; l != nil {
+		results = make([]Result, 0, len(l.cases))
 		for _, c := range l.cases {
 			found := Result{Case: c.Case, Run: c.seen.Run.ID, Stale: !b.holds(c.seen)}
 			if marks(*c.Case) {

@@ -31,6 +31,9 @@ func (t *Tracker) Undo(run string) {
 	t.view.Origin, t.view.Undone, t.undid = t.before[run], append(slices.Clip(t.view.Undone), run), true
 }
 
+// Origin is the fingerprint of the tested tree that the editor's files last were.
+func (t *Tracker) Origin() string { return t.view.Origin }
+
 // Update returns the board for a state, given whether any buffer differs from its file.
 func (t *Tracker) Update(state *State, unsaved bool) *Board {
 	shown := state.Fingerprint

@@ -52,6 +52,9 @@ type History struct {
 	rescan    bool
 	noticed   map[string]bool
 	following map[string]bool
+	// preferred is the argument of Prefer, and trimmed what trim last returned.
+	preferred string
+	trimmed   map[string]bool
 }
 
 // Open starts to follow a project, until the context ends.
@@ -116,13 +119,16 @@ func (h *History) refresh() {
 	}
 	h.mu.Lock()
 	rescan, noticed, edits := h.rescan || h.watcher.blind(), maps.Clone(h.noticed), h.edits
+	preferred := h.preferred
 	h.rescan = false
 	clear(h.noticed)
 	h.mu.Unlock()
 
 	state := &board.State{Runs: h.load(rescan, noticed, !first)}
+	var trimmed map[string]bool
 	if len(state.Runs) > 0 {
 		state.Fingerprint = h.fingerprint()
+		trimmed = h.trim(state.Runs, state.Fingerprint, preferred)
 		state.Observations = h.observe(state.Runs, state.Fingerprint)
 		state.Surveys = h.surveys(state.Runs, state.Fingerprint)
 		state.Retired = h.retired(state.Runs)
@@ -133,7 +139,9 @@ func (h *History) refresh() {
 	if h.edits != edits {
 		state.Fingerprint = "" // Another refresh is due.
 	}
-	h.state = state
+	if h.state, h.trimmed = state, trimmed; trimmed[h.preferred] {
+		h.job.Wake() // It was named meanwhile.
+	}
 	h.mu.Unlock()
 	h.listener.Changed()
 }

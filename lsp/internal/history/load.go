@@ -101,8 +101,12 @@ func (h *History) choose(starts []journal.Start, known map[string]journal.Run) [
 			continue
 		}
 		if !ok {
+			read := h.store.Read
+			if onlyMeasures(start.Kind) && !slices.ContainsFunc(layers, func(layer string) bool { return budgets[layer].wholeGates == 0 }) {
+				read = h.store.Skim // It is likely to be hidden. If not, trim reads the rest.
+			}
 			var err error
-			if run, err = h.store.Read(start.ID); err != nil {
+			if run, err = read(start.ID); err != nil {
 				h.listener.Log(err)
 				continue
 			}

@@ -25,7 +25,7 @@ type teller struct {
 
 // Follow sends a run's output from its beginning, and returns the run when it has ended.
 func Follow(ctx context.Context, store journal.Store, id string, send func(lines string)) (journal.Run, error) {
-	run, err := store.Read(id)
+	run, err := store.Skim(id)
 	if err != nil {
 		return run, err
 	}
