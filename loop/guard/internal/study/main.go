@@ -5,6 +5,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"truegreen/loop/guard"
 	"truegreen/loop/internal/syntax"
+	"truegreen/loop/repo"
 	"truegreen/loop/result"
 )
 
@@ -51,7 +53,7 @@ func run(out io.Writer, folders []string, limit int) error {
 	}
 	var total tally
 	for _, folder := range folders {
-		counts, err := study(out, folder, limit)
+		counts, err := study(context.Background(), out, folder, limit)
 		if err != nil {
 			return fmt.Errorf("%s: %w", folder, err)
 		}
@@ -61,35 +63,56 @@ func run(out io.Writer, folders []string, limit int) error {
 	return err
 }
 
-func study(out io.Writer, folder string, limit int) (counts tally, err error) {
-	repository, err := open(folder)
+func study(ctx context.Context, out io.Writer, folder string, limit int) (counts tally, err error) {
+	project := repo.Project{Root: folder, Top: folder}
+	head, err := project.Git().Line(ctx, "rev-parse", "HEAD")
 	if err != nil {
 		return counts, err
 	}
-	defer func() { err = errors.Join(err, repository.close()) }()
+	commits, err := history(ctx, project)
+	if err != nil {
+		return counts, err
+	}
 	var report strings.Builder
-	for _, c := range repository.commits {
+	for _, c := range commits {
 		if counts.judged == limit {
 			break
 		}
 		if !fixes.MatchString(c.subject) || cosmetic.MatchString(c.subject) {
 			continue
 		}
-		parent, changes, err := repository.diff(c.hash)
+		findings, err := judgeCommit(ctx, project, c.hash, &counts)
 		if err != nil {
 			return counts, err
 		}
-		for _, f := range judge(parent, changes, &counts) {
+		for _, f := range findings {
 			fmt.Fprintf(&report, "  %.10s %s:%d %s: %s\n", c.hash, f.File, f.Line, f.Code, f.Message)
 		}
 	}
-	_, err = fmt.Fprintf(out, "%s at %.10s: %v\n%s", folder, repository.head, counts, &report)
+	_, err = fmt.Fprintf(out, "%s at %.10s: %v\n%s", folder, head, counts, &report)
 	return counts, err
+}
+
+func judgeCommit(ctx context.Context, project repo.Project, hash string, counts *tally) ([]result.Finding, error) {
+	parent, err := project.OpenTree(ctx, hash+"^")
+	if err != nil {
+		return nil, err
+	}
+	defer parent.Close()
+	changes, err := changesOf(ctx, project, hash, parent)
+	if err != nil {
+		return nil, err
+	}
+	findings := judge(parent, changes, counts)
+	if err := parent.Err(); err != nil { // A partial copy lacks its largest files, which then read as empty.
+		fmt.Fprintf(os.Stderr, "study: %.10s: %v\n", hash, err)
+	}
+	return findings, nil
 }
 
 // judge sees a commit as the fix loop would: its tests are in the base, and its product side is the change.
 // A commit that lacks either is left out.
-func judge(parent *tree, changes []guard.Change, counts *tally) []result.Finding {
+func judge(parent guard.Tree, changes []guard.Change, counts *tally) []result.Finding {
 	if len(changes) > maxFiles || !slices.ContainsFunc(changes, isCode) {
 		return nil
 	}
@@ -99,7 +122,7 @@ func judge(parent *tree, changes []guard.Change, counts *tally) []result.Finding
 	if !tested || !slices.ContainsFunc(product, isCode) {
 		return nil
 	}
-	findings := guard.New(parent.with(tests), rules).Inspect(product)
+	findings := guard.New(with(parent, tests), rules).Inspect(product)
 	counts.judged++
 	counts.flagged += min(len(findings), 1)
 	return findings
