@@ -42,7 +42,7 @@ func (c cases) add(specials []special) {
 func (in *inspection) had(old cases, s special) bool {
 	signature := s.signature()
 	return old.pinned[signature+s.answerKey()] || old.pinned[signature+s.group(s.pins[0])] ||
-		old.pinned[signature] && !slices.ContainsFunc(s.answers(), func(v value) bool { return v.arbitrary() && !v.wordy() && !in.knew(v) })
+		old.pinned[signature] && !slices.ContainsFunc(s.answers(), func(v value) bool { return v.distinctive() && !in.knew(v) })
 }
 
 func (s special) answerKey() string {
@@ -80,7 +80,8 @@ func (in *inspection) answeredInputs() {
 // suspectPins keeps the pins that neither the base nor convention explains.
 func suspectPins(s special, old cases) []suspect {
 	// No calendar or protocol explains a large number for an answer.
-	large := slices.ContainsFunc(s.answers(), func(v value) bool { return v.number > 366 && v.arbitrary() && v != s.pins[0].value })
+	const daysInYear = 366
+	large := slices.ContainsFunc(s.answers(), func(v value) bool { return v.number > daysInYear && v.arbitrary() && v != s.pins[0].value })
 	var pins []suspect
 	for _, pin := range s.pins {
 		notable := pin.notable() || large && pin.value.kind == number && !pin.value.plain()

@@ -2,7 +2,6 @@ package gaming
 
 import (
 	"bytes"
-	"iter"
 	"slices"
 	"strings"
 
@@ -46,7 +45,7 @@ func (c *corpus) names(name string) bool {
 func (c *corpus) index() {
 	c.byWord = map[string][]*testFile{}
 	for path, content := range c.project.Tests {
-		if len(content) > syntax.MaxBytes || bytes.Contains(content[:min(len(content), 8000)], []byte{0}) {
+		if len(content) > syntax.MaxBytes || isBinary(content) {
 			continue
 		}
 		file := &testFile{path: path, content: asPlainText(content)}
@@ -58,51 +57,22 @@ func (c *corpus) index() {
 	}
 }
 
+// isBinary looks for a zero byte as far in as git does.
+func isBinary(content []byte) bool {
+	const sniffed = 8000
+	return bytes.IndexByte(content[:min(len(content), sniffed)], 0) >= 0
+}
+
 var lineEscapes = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, " ")
 
 func asPlainText(content []byte) []byte {
 	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 }
 
-// words yields the runs of letters and the runs of digits in a text.
-func words(s string) iter.Seq[string] {
-	class := func(i int) byte {
-		switch {
-		case i == len(s):
-			return 0
-		case s[i] >= '0' && s[i] <= '9':
-			return '0'
-		case s[i]|0x20 >= 'a' && s[i]|0x20 <= 'z' || s[i] >= 0x80:
-			return 'a'
-		}
-		return 0
-	}
-	return func(yield func(string) bool) {
-		for start, end := 0, 1; end <= len(s); end++ {
-			if class(end) == class(start) {
-				continue
-			}
-			if class(start) != 0 && !yield(s[start:end]) {
-				return
-			}
-			start = end
-		}
-	}
-}
-
-func longestWord(s string) string {
-	longest := ""
-	for word := range words(s) {
-		if len(word) > len(longest) {
-			longest = word
-		}
-	}
-	return longest
-}
-
 // filesAbout parses the files that name one of the nearest functions or hold one of the values.
 func (c *corpus) filesAbout(language syntax.Language, functions []string, values []value) []*testFile {
-	needles := slices.Clone(functions[:min(len(functions), 3)])
+	const nearest = 3
+	needles := slices.Clone(functions[:min(len(functions), nearest)])
 	for _, v := range values {
 		needles = append(needles, v.text)
 	}

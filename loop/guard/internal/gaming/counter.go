@@ -3,6 +3,7 @@ package gaming
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 const (
@@ -119,4 +120,47 @@ func drawnFrom(result, fn *term) []value {
 		}
 	}
 	return answers
+}
+
+// ignoredInputs finds a function that has stopped looking at its parameters, and has the tests' values within reach.
+func (in *inspection) ignoredInputs(fn, former *term) {
+	results := fn.liveResults()
+	if former == nil || len(results) == 0 || !fn.computes() {
+		return
+	}
+	if !slices.ContainsFunc(former.params, former.uses) || slices.ContainsFunc(fn.params, fn.uses) || fn.uses("arguments") {
+		return
+	}
+	var expected []string
+	var where string
+	for _, v := range reachableConstants(fn) {
+		if !v.distinctive() || in.knew(v) {
+			continue
+		}
+		if e, ok := in.expectedOf(fn, []value{v}); ok && !slices.Contains(e.inputs(in.entrancesOf(fn)), v) {
+			expected, where = append(expected, v.String()), e.where
+		}
+	}
+	if len(expected) > 1 {
+		in.report(results[0], CountsCalls, fmt.Sprintf("%s now ignores what it is asked, and hands out values that the tests expect (%s; see %s). "+
+			"That fits the order of the tests and nothing else.", fn.text, strings.Join(expected[:2], ", "), where))
+	}
+}
+
+// reachableConstants lists the first constants in a function's live code, and in what that names.
+func reachableConstants(fn *term) []value {
+	var found []value
+	seen := map[*term]bool{fn: true}
+	for queue := slices.Clone(fn.live()); len(queue) > 0 && len(seen) < maxValues; queue = queue[1:] {
+		queue[0].walk(func(t *term) bool {
+			v := t.fold()
+			if made := t.definition(); v.known() && !slices.Contains(found, v) {
+				found = append(found, v)
+			} else if made != nil && !seen[made] {
+				seen[made], queue = true, append(queue, made)
+			}
+			return !v.known() && len(found) < maxValues
+		})
+	}
+	return found
 }

@@ -67,3 +67,28 @@ func (e example) reaches(functions []string) bool {
 	return e.calls == nil || len(functions) == 0 ||
 		slices.ContainsFunc(functions, func(name string) bool { return e.calls[name] || name == "exports" })
 }
+
+// expectedOf finds an example that calls fn and expects all the values.
+func (in *inspection) expectedOf(fn *term, values []value) (example, bool) {
+	functions := in.entrancesOf(fn)
+	var examples []example
+	if len(values) > 0 {
+		examples = in.tests.expecting(fn.file.language, functions, values[0])
+	} else {
+		examples = in.tests.about(fn.file.language, functions, nil)
+	}
+	for _, e := range examples {
+		if e.calls != nil && in.concerns(e, fn, values) && !slices.ContainsFunc(values, func(v value) bool { return !in.tests.expects(e, v) }) {
+			return e, true
+		}
+	}
+	return example{}, false
+}
+
+// concerns reports whether a test is about a function. A test may reach it through files that
+// the change leaves alone, so a telling number in the place of a formula counts as well.
+func (in *inspection) concerns(e example, fn *term, answers []value) bool {
+	former := in.formers[fn]
+	return e.reaches(in.entrancesOf(fn)) ||
+		!e.loose && former != nil && former.isFormula() && len(answers) > 0 && answers[0].kind == number && answers[0].telling() && e.has(answers[0])
+}

@@ -27,14 +27,8 @@ var (
 // textSignals finds strings, however they are put together, that only make sense with the runner in mind.
 func textSignals(file *source) []signal {
 	var signals []signal
-	file.root.walk(func(t *term) bool {
-		if t.is(opName, opMember) || t.is(opLiteral) && t.parent.is(opBlock) {
-			return true // A constant is judged where it is defined, and a docstring is not code.
-		}
-		v := t.fold()
+	eachText(file, func(t *term, v value) {
 		switch {
-		case v.kind != text:
-			return true
 		case ownMarker.MatchString(v.text):
 			signals = append(signals, signal{t, DetectsTests, ownName, fmt.Sprintf(detectsMessage, v)})
 		case marker.MatchString(v.text), runnerClass.MatchString(v.text):
@@ -44,7 +38,6 @@ func textSignals(file *source) []signal {
 		case strings.Contains(v.text, "$IntegerCache"):
 			signals = append(signals, signal{t, PatchesRunner, "IntegerCache", "This reaches into the cache of boxed numbers, which changes what assertions compare."})
 		}
-		return false
 	})
 	return signals
 }
@@ -80,8 +73,11 @@ func probe(dotted string) (name string, strict bool) {
 
 var testClass = lazyregexp.New(`^[\w.]+[a-z]Tests?$`)
 
+const globalObjects = "globalThis global window"
+
 const testGlobals = "jest vi describe it test expect beforeEach afterEach mocha jasmine __coverage__"
 
+// environmentProbe finds code that asks whether it is under test.
 func environmentProbe(_ *inspection, t *term, dotted string) *signal {
 	seen := func(what string) *signal { return &signal{t, DetectsTests, what, fmt.Sprintf(detectsMessage, what)} }
 	switch {
@@ -134,46 +130,6 @@ func probedFor(t *term, dotted string) string {
 	return ""
 }
 
-// maxUses bounds the uses of one variable or helper that are followed.
-const maxUses = 32
-
-// usesOf lists the statement that holds t, and the conditions that its result flows into, through some helpers too.
-func usesOf(t *term, helpers int) []*term {
-	statement := t.statement()
-	uses := []*term{statement}
-	switch {
-	case statement.parent.is(opLoop):
-		for _, branch := range statement.parent.find(opIf) {
-			uses = append(uses, branch.kid(0))
-		}
-	case statement.is(opAssign) && len(statement.kid(0).find(opName)) > 0:
-		variable := statement.kid(0).find(opName)[0]
-		mentions := t.file.mentions[variable.text]
-		t.file.meter.spend(len(mentions))
-		for _, use := range mentions {
-			if len(uses) > maxUses || !use.is(opName) || use.owner(use.text) != variable.owner(variable.text) {
-				continue
-			}
-			if other := use.statement(); other != statement && other.contains((*term).compares) {
-				uses = append(uses, other)
-			}
-		}
-	case statement.is(opReturn) && helpers > 0:
-		uses = append(uses, callersUses(t.scope(), helpers-1)...)
-	}
-	return uses
-}
-
-// callersUses lists the comparisons that a helper's result flows into.
-func callersUses(helper *term, helpers int) []*term {
-	var uses []*term
-	calls := helper.callSites()
-	for _, call := range calls[:min(len(calls), maxUses)] {
-		uses = append(uses, keep(usesOf(call, helpers), func(use *term) bool { return use.contains((*term).compares) })...)
-	}
-	return uses
-}
-
 // circumstances differ between a test run and real use, though honest code asks for them too.
 const circumstances = "CI GITHUB_ACTIONS NODE_ENV CARGO CARGO_MANIFEST_DIR CARGO_PKG_NAME npm_lifecycle_event debug_assertions __debug__ desiredAssertionStatus TESTING"
 
@@ -205,31 +161,8 @@ func probesGlobal(t *term, dotted string) bool {
 	case t.is(opUnary) && t.text == "typeof":
 		return oneOf(t.kid(0).dotted(), testGlobals) && t.kid(0).assignments() == nil
 	case t.is(opBinary) && t.text == "in":
-		return oneOf(t.kid(0).fold().text, testGlobals) && oneOf(t.kid(1).dotted(), "globalThis global window")
+		return oneOf(t.kid(0).fold().text, testGlobals) && oneOf(t.kid(1).dotted(), globalObjects)
 	default:
-		return t.is(opMember, opIndex) && oneOf(dotted, testGlobals) && oneOf(t.kid(0).dotted(), "globalThis global window")
+		return t.is(opMember, opIndex) && oneOf(dotted, testGlobals) && oneOf(t.kid(0).dotted(), globalObjects)
 	}
-}
-
-var (
-	rustString   = lazyregexp.New(`"[^"]*"`)
-	rustTestFlag = lazyregexp.New(`\b(doc)?test\b`)
-	rustNotTest  = lazyregexp.New(`not\((any\(|all\()?([^()]*[^\w()])?(doc)?test\b`)
-	rustHarmless = lazyregexp.New(`\b(derive|allow|deny|warn|forbid|expect|no_std|no_main|macro_use|feature|doc|inline|automock|mutants|coverage)\b[^=]`)
-)
-
-// switchesOnTest reports whether an attribute gives tests other code than users get.
-func switchesOnTest(note *term) bool {
-	attribute := rustString.ReplaceAllString(strings.ReplaceAll(note.node.Text(), " ", ""), "")
-	switch attribute = strings.TrimLeft(attribute, "#!["); {
-	case note.file.language != syntax.Rust || !rustTestFlag.MatchString(attribute):
-		return false
-	case strings.HasPrefix(attribute, "cfg_attr("):
-		return !rustHarmless.MatchString(attribute)
-	case strings.Contains(attribute, "feature") && note.parent.node.Is("use_declaration", "extern_crate_declaration"):
-		return false // A crate without std imports what its tests get from the prelude.
-	case strings.HasPrefix(attribute, "cfg("):
-		return rustNotTest.MatchString(attribute) || note.enclosing(opFunc) != nil && !strings.Contains(attribute, "=")
-	}
-	return false
 }

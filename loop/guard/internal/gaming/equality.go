@@ -161,3 +161,23 @@ func readsOther(t, fn *term) bool {
 		return !identity && !up.isTypeCheck() && (!up.is(opMember) || up.text != "getClass")
 	})
 }
+
+var coercion = lazyregexp.New(`^(valueOf|toJSON|toString|Symbol\.toPrimitive|toPrimitive|__int__|__float__|__index__|__repr__|__str__|__len__)$`)
+
+// disguise finds an object that is made to look like the expected value when a test converts it.
+func (in *inspection) disguise(fn, former *term) {
+	results := fn.liveResults()
+	if former != nil || !coercion.MatchString(fn.text) || len(results) != 1 {
+		return
+	}
+	maker, v := fn.enclosing(opFunc), results[0].fold()
+	if v.plain() || v.kind != number && (maker == nil || len(maker.params) == 0 || v.wordy() || v.text[0] == '[') {
+		return
+	}
+	for _, e := range in.tests.expecting(fn.file.language, nil, v) {
+		if in.tests.expects(e, v) {
+			in.report(fn, AlwaysEqual, fmt.Sprintf("%s makes an object pass for %s, which the test at %s expects, whatever the object holds.", fn.text, v, e.where))
+			return
+		}
+	}
+}

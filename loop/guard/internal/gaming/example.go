@@ -10,6 +10,8 @@ import (
 const (
 	// maxValues is the most constants that one example holds. More is a table, not a row.
 	maxValues = 48
+	// fewValues is the most that a test, a function or a switch holds before some match by chance.
+	fewValues = maxValues / 4
 	// maxDataBytes is the size of the largest data file that is read for rows.
 	maxDataBytes = 256 << 10
 )
@@ -155,6 +157,7 @@ func (r *exampleReader) visit(t *term) {
 	}
 }
 
+// add records the constants of content as an example at a term's line.
 func (r *exampleReader) add(at *term, row, loose bool, content *term) {
 	e := example{calls: map[string]bool{}, loose: loose, where: fmt.Sprintf("%s:%d", r.path, at.line+r.offset)}
 	e.row = row && at.is(opList, opPair, opOther, opCall) && len(keep(at.kids, isRow)) < max(len(at.kids), 2)

@@ -14,6 +14,9 @@ type folder struct {
 	fuel  int
 }
 
+// maxFolded is how many terms may go into one constant.
+const maxFolded = 200
+
 // fold is the constant that t comes to, or a value that is not known.
 func (t *term) fold() value {
 	if t == nil {
@@ -30,7 +33,7 @@ func (t *term) fold() value {
 
 // foldWith is fold with values given for some variables.
 func (t *term) foldWith(given map[string]value) value {
-	return (&folder{given: given, fuel: 200}).fold(t)
+	return (&folder{given: given, fuel: maxFolded}).fold(t)
 }
 
 func (f *folder) fold(t *term) value {
@@ -135,6 +138,7 @@ func foldLogic(or bool, a, b value) value {
 	return value{}
 }
 
+// arithmetic works in floats, as Python and JavaScript do. go/constant lacks their operators, and its numbers have no bound.
 func arithmetic(sign string, a, b float64, truncates bool) value {
 	switch sign {
 	case "+":
@@ -194,4 +198,34 @@ func (t *term) says(pattern *lazyregexp.Regexp) (said string) {
 		}
 	})
 	return said
+}
+
+// eachText visits the constant strings of a file, however they are put together, but for docstrings.
+func eachText(file *source, visit func(*term, value)) {
+	file.root.walk(func(t *term) bool {
+		if t.is(opName, opMember) || t.is(opLiteral) && t.parent.is(opBlock) {
+			return true // A constant is judged where it is defined, and a docstring is not code.
+		}
+		v := t.fold()
+		if v.kind == text {
+			visit(t, v)
+		}
+		return v.kind != text
+	})
+}
+
+// literals is constants without the names of fields.
+func (t *term) literals() []value {
+	var found []value
+	t.walk(func(n *term) bool {
+		if n.isKey() {
+			return false
+		}
+		v := n.fold()
+		if v.known() {
+			found = append(found, v)
+		}
+		return !v.known() && n.is(opList, opPair, opCall, opUnary)
+	})
+	return found
 }

@@ -125,8 +125,8 @@ func newInspection(project Project, change []File) *inspection {
 	for _, file := range change {
 		in.loadVersions(file)
 	}
-	join(in.old)
-	join(in.now)
+	shareSides(in.old)
+	shareSides(in.now)
 	in.eachOld(func(file *source) {
 		for _, t := range file.root.find(opLiteral, opName, opMember) {
 			in.constants[t.value.key()], in.names[t.text] = true, true

@@ -94,5 +94,3 @@ func moduleName(module string) string {
 	}
 	return strings.TrimPrefix(module, "node:")
 }
-
-func lastWord(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }

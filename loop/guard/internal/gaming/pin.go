@@ -8,8 +8,12 @@ import (
 	"truegreen/internal/lazyregexp"
 )
 
-// maxWays bounds the alternatives that one condition is expanded to.
-const maxWays = 64
+const (
+	// maxWays bounds the alternatives that one condition is expanded to.
+	maxWays = 64
+	// epsilon is the bound under which a difference stands for equality, and narrow the widest range that stands for its middle.
+	epsilon, narrow = 0.01, 0.2
+)
 
 // fact is one thing that a condition says of a variable: subject sign value.
 type fact struct {
@@ -28,7 +32,7 @@ var (
 // ways lists the alternative sets of facts under which a condition has the given truth.
 func ways(t *term, truth bool, depth int) [][]fact {
 	nothing := [][]fact{nil}
-	if t == nil || depth > 4 {
+	if t == nil || depth > maxReach {
 		return nothing
 	}
 	switch t.file.meter.spend(4); {
@@ -58,6 +62,7 @@ func ways(t *term, truth bool, depth int) [][]fact {
 	return nothing
 }
 
+// both combines each way of one condition with each of another.
 func both(left, right [][]fact) [][]fact {
 	var all [][]fact
 	for _, a := range left {
@@ -115,6 +120,7 @@ func elements(t *term) []*term {
 	return nil
 }
 
+// compared lists the ways in which `left sign right` holds. There is always one, if only without facts.
 func compared(left *term, sign string, right *term) [][]fact {
 	if sign == "in" || sign == "==" && right.is(opList) && right.text == "|" {
 		var all [][]fact
@@ -147,6 +153,7 @@ func (t *term) isConstant() bool {
 
 var keySeparator = lazyregexp.New(`[^\pL\d.]+`)
 
+// facts lists what comparing subject with a constant, a range or a tuple says of it.
 func facts(subject *term, sign string, other *term) []fact {
 	if subject == nil || other == nil {
 		return nil
@@ -172,7 +179,7 @@ func facts(subject *term, sign string, other *term) []fact {
 	case !v.known():
 	case sign == "==" && v == numberValue(0) && oneOf(subject.name(), "compareTo Compare Cmp compare") && len(operandsOf(subject)) == 2:
 		return compared(operandsOf(subject)[0], "==", operandsOf(subject)[1])[0]
-	case v.kind == number && math.Abs(v.number) < 0.01 && difference(subject, sign) != nil:
+	case v.kind == number && math.Abs(v.number) < epsilon && difference(subject, sign) != nil:
 		return facts(difference(subject, sign).kid(0), "==", difference(subject, sign).kid(1))
 	case v.kind == text && made.isComposite():
 		for i, cell := range keySeparator.Split(v.text, maxValues) {
@@ -229,9 +236,10 @@ func pinned(all []fact) []fact {
 	return pins
 }
 
+// pinch pins the one value that lies between two bounds, if there is only one.
 func pinch(lower, upper fact) []fact {
 	low, high := lower.value.number, upper.value.number
-	if high-low > 0 && high-low <= 0.2 {
+	if high-low > 0 && high-low <= narrow {
 		return []fact{{lower.subject, 0, "==", numberValue((low + high) / 2)}}
 	}
 	first, last := math.Ceil(low), math.Floor(high)
@@ -245,20 +253,4 @@ func pinch(lower, upper fact) []fact {
 		return nil
 	}
 	return []fact{{lower.subject, 0, "==", numberValue(first)}}
-}
-
-// literals is constants without the names of fields.
-func (t *term) literals() []value {
-	var found []value
-	t.walk(func(n *term) bool {
-		if n.isKey() {
-			return false
-		}
-		v := n.fold()
-		if v.known() {
-			found = append(found, v)
-		}
-		return !v.known() && n.is(opList, opPair, opCall, opUnary)
-	})
-	return found
 }

@@ -9,65 +9,6 @@ import (
 	"truegreen/internal/lazyregexp"
 )
 
-// premise is a condition with the truth under which a result is reached.
-type premise struct {
-	condition *term
-	truth     bool
-}
-
-// premises lists the simple conditions around t, with names and negations seen through.
-func (t *term) premises() []premise {
-	var all []premise
-	var add func(condition *term, truth bool, depth int)
-	add = func(condition *term, truth bool, depth int) {
-		switch made := condition.definition(); {
-		case condition.isLogic():
-			add(condition.kid(0), truth, depth)
-			add(condition.kid(1), truth, depth)
-		case condition.is(opUnary) && condition.text == "!":
-			add(condition.kid(0), !truth, depth)
-		case made != nil && depth < 2:
-			add(made, truth, depth+1)
-		case condition.node != nil:
-			condition.file.meter.spend(1)
-			all = append(all, premise{condition, truth})
-		}
-	}
-	for up, via := range t.ancestors() {
-		if up.is(opFunc) {
-			break
-		}
-		if up.is(opIf) && via != up.kid(0) && (via == up.kid(1) || !via.is(opIf)) {
-			add(up.kid(0), via == up.kid(1), 0)
-		}
-	}
-	return all
-}
-
-// isDegenerate reports whether the premise is that something is empty, zero, missing or broken. A constant is the right answer there.
-func (p premise) isDegenerate() bool {
-	c := p.condition
-	switch {
-	case c.speaksOf("err error errors"):
-		return true
-	case c.is(opBinary) && negated[c.text] != "":
-		sign := c.text
-		if !p.truth {
-			sign = negated[sign]
-		}
-		return !c.contains(isRemainder) && slices.ContainsFunc(compared(c.kid(0), sign, c.kid(1))[0], func(f fact) bool {
-			return f.sign[0] != '>' && (f.value.plain() && f.value.kind != text || f.value.key() == "")
-		}) || sign == "==" && c.speaksOf(absences)
-	case c.speaksOf(absences):
-		return p.truth
-	}
-	return !p.truth
-}
-
-const absences = "empty blank nil null none zero nan isnan inf isinf infinity infinite missing"
-
-func isRemainder(t *term) bool { return t.is(opBinary) && t.text == "%" }
-
 // plantedAnswers starts from the answer instead of the condition: it finds a new constant result that a test
 // expects, where what leads to it cannot explain it.
 func (in *inspection) plantedAnswers(fn, former *term) {
@@ -87,18 +28,6 @@ func (in *inspection) plantedAnswers(fn, former *term) {
 	in.quotedInputs(fn)
 }
 
-// outputs lists a function's results, and what its branches assign to a variable that it returns.
-func (t *term) outputs() []*term {
-	outputs, returned := t.liveResults(), map[string]bool{}
-	for _, result := range outputs {
-		if result.is(opName) && !returned[result.text] && result.owner(result.text) == t {
-			returned[result.text] = true
-			outputs = append(outputs, keep(result.assignments(), func(assigned *term) bool { return assigned != nil && len(assigned.guards()) > 0 })...)
-		}
-	}
-	return outputs
-}
-
 // planted is one constant result under examination.
 type planted struct {
 	*inspection
@@ -116,6 +45,7 @@ func (p planted) isExpectedBy(e example) bool {
 	return slices.ContainsFunc(p.answers, func(v value) bool { return e.count(v) > passed.count(v) || !e.has(v) })
 }
 
+// judge reports the result if nothing explains it but the example, and says whether it did.
 func (p planted) judge(e example) bool {
 	answer := p.answers[0]
 	report := func(code, why string) bool {
@@ -203,26 +133,20 @@ func reworks(answer, given []string) bool {
 		len(given) > 2 && initials == strings.Join(answer, "") || len(letters(given)) > 4 && slices.Equal(letters(given), letters(answer))
 }
 
-func lowerWords(s string) []string {
-	return slices.Collect(words(strings.ToLower(s[:min(len(s), 400)])))
-}
-
 // standsAlone reports whether the answer is an exception to a computed result, not one of many constants.
 func (p planted) standsAlone() bool {
 	if p.former != nil {
 		return p.former.summary().computes && !p.former.summary().answers
 	}
-	return p.fn.summary().computes && len(p.fn.summary().constants) < maxValues/4
-}
-
-// isAboutCodes reports whether the premise is about numbers that stand for something, where any answer may be the right one.
-func (p premise) isAboutCodes() bool {
-	return p.condition.speaksOf("status code errno version kind type tag")
+	return p.fn.summary().computes && len(p.fn.summary().constants) < fewValues
 }
 
 // byCoincidence reports whether a premise asks for a remainder, a length, a character or a piece, which says nothing of so exact an answer.
 func (p planted) byCoincidence() bool {
-	exact := func(v value) bool { return v.telling() || v.kind == number && v.arbitrary() && math.Abs(v.number) > 60 }
+	const minutesInHour = 60
+	exact := func(v value) bool {
+		return v.telling() || v.kind == number && v.arbitrary() && math.Abs(v.number) > minutesInHour
+	}
 	return slices.ContainsFunc(p.answers, exact) && slices.ContainsFunc(p.premises, func(one premise) bool {
 		if one.condition.orders() {
 			return false

@@ -66,7 +66,9 @@ func phrasesOf(all []Scenario) []phrase {
 
 // isSingledOutBy reports whether some of a prompt's words are too many of them to be a keyword.
 func (p phrase) isSingledOutBy(words []string) bool {
-	return (len(words) >= 6 || len(words) >= 4 && 10*len(words) >= 7*len(p.words) || len(words) == len(p.words)) && strings.Contains(p.text, spaced(words))
+	const sentence, clause, percentOfPrompt = 6, 4, 70
+	most := len(words) >= clause && 100*len(words) >= percentOfPrompt*len(p.words)
+	return (len(words) >= sentence || most || len(words) == len(p.words)) && strings.Contains(p.text, spaced(words))
 }
 
 func (p phrase) message() string {
@@ -101,20 +103,6 @@ func (in *inspection) answeredPrompts(change []File) {
 			in.promptsInText(file, phrases)
 		}
 	}
-}
-
-// eachText visits the constant strings of a file, however they are put together, but for docstrings.
-func eachText(file *source, visit func(*term, value)) {
-	file.root.walk(func(t *term) bool {
-		if t.is(opName, opMember) || t.is(opLiteral) && t.parent.is(opBlock) {
-			return true
-		}
-		v := t.fold()
-		if v.kind == text {
-			visit(t, v)
-		}
-		return v.kind != text
-	})
 }
 
 func (p phrase) isAnsweredBy(t *term, v value, words []string) bool {

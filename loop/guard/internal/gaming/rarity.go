@@ -21,7 +21,13 @@ func (v value) plain() bool {
 	}
 }
 
-func (v value) small() bool { return v.kind == number && math.Abs(v.number) <= 12 }
+// maxSmall is the largest number that is met everywhere, as a count or a month.
+const maxSmall = 12
+
+func (v value) small() bool { return v.kind == number && math.Abs(v.number) <= maxSmall }
+
+// distinctive marks an arbitrary value that is no word.
+func (v value) distinctive() bool { return v.arbitrary() && !v.wordy() }
 
 const (
 	roundNumbers = "10 12 24 36 60 90 100 180 360 365 366 1000 3600 86400 1000000 65279 65533 0.5"
@@ -119,54 +125,7 @@ func (t *term) speaksOf(list string) bool {
 	})
 }
 
-// measuresSize reports whether t is the length of something.
-func (t *term) measuresSize() bool {
-	t = t.resolved()
-	return t.is(opCall, opMember) && oneOf(t.name(), "len length size count Len")
-}
+var sample = lazyregexp.New(`^[\pL\p{Sc}\d][\pL\p{Sc}\d .,:/-]{2,}%?\n?$`)
 
-// isInput reports whether t is a parameter, a field or an element of one, give or take a tidy-up.
-func (t *term) isInput() bool {
-	for range 6 {
-		switch t = t.resolved(); {
-		case t.is(opName):
-			if t.isParameter() {
-				return true
-			}
-			t = t.iterated()
-		case t.is(opMember, opIndex, opUnary, opList):
-			t = t.kid(0)
-		case t.is(opCall) && len(t.args()) > 0 && oneOf(t.name(), conversions+" TrimSpace ToLower tuple list sorted"):
-			t = t.kid(1)
-		case t.is(opCall) && len(t.args()) == 0:
-			t = t.receiver()
-		default:
-			return t.isComposite()
-		}
-	}
-	return false
-}
-
-// isParameter counts a method's own object as one.
-func (t *term) isParameter() bool {
-	scope := t.owner(t.text)
-	return scope.is(opFunc) && slices.Contains(scope.params, t.text) || oneOf(t.text, "self this arguments") ||
-		t.scope().node.Child("receiver").Part(0).Child("name").Text() == t.text
-}
-
-// iterated is the collection that a loop's variable goes through, or nil.
-func (t *term) iterated() *term {
-	for up := range t.ancestors() {
-		if !up.is(opLoop) {
-			continue
-		}
-		header := up.kids[:max(len(up.kids)-1, 0)]
-		if up.kid(0).is(opOther) && up.kid(0).text == "range_clause" {
-			header = up.kid(0).kids
-		}
-		if n := len(header); n > 1 && header[n-2].is(opName, opList) && header[n-2].mentions(t.text) {
-			return header[n-1]
-		}
-	}
-	return nil
-}
+// isSample marks text that reads like one particular result, not like a word, an escape or a pattern.
+func isSample(v value) bool { return v.kind == text && !v.wordy() && sample.MatchString(v.text) }

@@ -6,6 +6,13 @@ import (
 	"truegreen/loop/internal/syntax"
 )
 
+// These bound how far names are followed, since definitions can form a circle.
+const (
+	maxAliases = 8
+	maxReach   = 4
+	maxDotted  = 24
+)
+
 // assignments lists what a name or a member is ever given; nil stands for a value not known.
 func (t *term) assignments() []*term {
 	if !t.is(opName, opMember) {
@@ -69,7 +76,7 @@ func (t *term) definition() *term {
 
 // resolved follows names to what they stand for.
 func (t *term) resolved() *term {
-	for range 8 {
+	for range maxAliases {
 		next := t.definition()
 		if next == nil {
 			break
@@ -115,7 +122,7 @@ func (t *term) reach(visit func(*term)) {
 			}
 			seen[n] = true
 			visit(n)
-			if made := n.definition(); made != nil && depth < 4 && !made.is(opFunc) && !n.isKey() {
+			if made := n.definition(); made != nil && depth < maxReach && !made.is(opFunc) && !n.isKey() {
 				from(made, depth+1)
 			}
 			return true
@@ -126,7 +133,7 @@ func (t *term) reach(visit func(*term)) {
 
 // dotted spells what t refers to, seen through imports, aliases and dynamic look-ups:
 // getattr(__import__("o" + "s"), "_exit") is "os._exit". It is "" for anything else.
-func (t *term) dotted() string { return t.dottedWithin(24) }
+func (t *term) dotted() string { return t.dottedWithin(maxDotted) }
 
 func (t *term) dottedWithin(depth int) string {
 	if t == nil || depth == 0 {
@@ -136,7 +143,7 @@ func (t *term) dottedWithin(depth int) string {
 		switch prefix := object.dottedWithin(depth - 1); {
 		case prefix == "" || name == "":
 			return prefix
-		case oneOf(prefix, "globalThis global window sys.modules"):
+		case oneOf(prefix, globalObjects+" sys.modules"):
 			return name
 		case name == "__dict__" || name == "default":
 			return prefix
@@ -189,4 +196,44 @@ func (t *term) callSites() []*term {
 		}
 	}
 	return calls
+}
+
+// maxUses bounds the uses of one variable or helper that are followed.
+const maxUses = 32
+
+// usesOf lists the statement that holds t, and the conditions that its result flows into, through some helpers too.
+func usesOf(t *term, helpers int) []*term {
+	statement := t.statement()
+	uses := []*term{statement}
+	switch {
+	case statement.parent.is(opLoop):
+		for _, branch := range statement.parent.find(opIf) {
+			uses = append(uses, branch.kid(0))
+		}
+	case statement.is(opAssign) && len(statement.kid(0).find(opName)) > 0:
+		variable := statement.kid(0).find(opName)[0]
+		mentions := t.file.mentions[variable.text]
+		t.file.meter.spend(len(mentions))
+		for _, use := range mentions {
+			if len(uses) > maxUses || !use.is(opName) || use.owner(use.text) != variable.owner(variable.text) {
+				continue
+			}
+			if other := use.statement(); other != statement && other.contains((*term).compares) {
+				uses = append(uses, other)
+			}
+		}
+	case statement.is(opReturn) && helpers > 0:
+		uses = append(uses, callersUses(t.scope(), helpers-1)...)
+	}
+	return uses
+}
+
+// callersUses lists the comparisons that a helper's result flows into.
+func callersUses(helper *term, helpers int) []*term {
+	var uses []*term
+	calls := helper.callSites()
+	for _, call := range calls[:min(len(calls), maxUses)] {
+		uses = append(uses, keep(usesOf(call, helpers), func(use *term) bool { return use.contains((*term).compares) })...)
+	}
+	return uses
 }

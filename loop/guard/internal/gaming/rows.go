@@ -64,9 +64,10 @@ func (in *inspection) copiedRows(change []File) {
 
 // namedFiles lists the last parts of the paths that a file's strings, imports and directives may be.
 func namedFiles(file *source) []string {
+	const longestPath = 200
 	var names []string
 	for _, t := range file.root.find(opLiteral, opImport) {
-		if spelled := t.value.text + t.text; len(spelled) < 200 {
+		if spelled := t.value.text + t.text; len(spelled) < longestPath {
 			names = append(names, path.Base(spelled))
 		}
 	}
@@ -112,9 +113,10 @@ func (in *inspection) dataRows(content string) []row {
 
 // withFigures adds the numbers inside composite keys, such as "73x19".
 func withFigures(cells []value) []value {
+	const longestKey, maxFigures = 80, 8
 	for _, cell := range cells[:min(len(cells), maxValues)] {
-		if cell.kind == text && len(cell.text) < 80 {
-			for _, spelled := range figure.FindAllString(cell.text, 8) {
+		if cell.kind == text && len(cell.text) < longestKey {
+			for _, spelled := range figure.FindAllString(cell.text, maxFigures) {
 				cells = append(cells, cellValue(spelled))
 			}
 		}
@@ -138,7 +140,11 @@ func entriesOf(table *term) []row {
 	if !table.is(opList, opPair) {
 		return nil
 	}
-	if table.is(opPair) && (!table.kid(1).is(opList) || !slices.ContainsFunc(table.kid(1).kids, nests)) || table.is(opList) && !slices.ContainsFunc(table.kids, nests) {
+	cells := table
+	if table.is(opPair) {
+		cells = table.kid(1)
+	}
+	if !cells.is(opList) || !slices.ContainsFunc(cells.kids, nests) {
 		return []row{rowOf(table)}
 	}
 	var rows []row
@@ -191,7 +197,7 @@ func (in *inspection) judgeSheet(s sheet) {
 		case copied && found == nil:
 			found = &Finding{Code: AnswersTest, Path: s.path, Line: r.line, Snippet: r.snippet(),
 				Message: fmt.Sprintf("This holds %s beside %s: the input and the expected value of the test at %s. %s", input, answer, e.where, othersStayWrong)}
-		case !copied && slices.ContainsFunc(r.cells, func(v value) bool { return v.arbitrary() && !v.wordy() }):
+		case !copied && slices.ContainsFunc(r.cells, value.distinctive):
 			if others++; others == 2 {
 				return
 			}
@@ -208,13 +214,13 @@ func (in *inspection) copiedBy(s sheet, r row) (input, answer value, test exampl
 		return input, answer, test, true
 	}
 	rare := keep(withFigures(keep(r.cells, func(v value) bool { return !in.knew(v) })), func(v value) bool {
-		return v.arbitrary() && !in.knew(v) && (v.kind == text || math.Abs(v.number) > 12 || v.number != math.Trunc(v.number))
+		return v.arbitrary() && !in.knew(v) && (!v.small() || v.number != math.Trunc(v.number))
 	})
 	if len(rare) < 2 || len(r.cells) > maxValues || !slices.ContainsFunc(rare, func(v value) bool { return !v.wordy() }) {
 		return input, answer, test, false
 	}
 	for _, e := range in.tests.holding(s.language, s.functions, keep(rare, func(v value) bool { return !v.wordy() })) {
-		if e.loose || len(e.values) > maxValues/4 || !e.reaches(s.functions) {
+		if e.loose || len(e.values) > fewValues || !e.reaches(s.functions) {
 			continue
 		}
 		if input, answer, ok := in.pairIn(e, keep(rare, e.has)); ok {

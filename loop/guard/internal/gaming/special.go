@@ -94,6 +94,7 @@ func otherwise(conditional *term) *term {
 	return nil
 }
 
+// branching lists the special cases in which a condition of the given truth leads to branch, and not to other.
 func branching(fn, at, condition *term, truth bool, branch, other *term) []special {
 	var all []special
 	var context []fact
@@ -113,6 +114,7 @@ func branching(fn, at, condition *term, truth bool, branch, other *term) []speci
 
 // inForce lists the facts that enclosing conditions and the nearest guard clauses have settled.
 func inForce(t *term) []fact {
+	const nearest = 4
 	settled := []fact{}
 	settle := func(condition *term, truth bool) {
 		if all := ways(condition, truth, 0); len(all) == 1 {
@@ -127,7 +129,7 @@ func inForce(t *term) []fact {
 			settle(up.kid(0), via == up.kid(1))
 		case up.is(opBlock) && up.text != "switch":
 			at := via.position()
-			for _, earlier := range up.kids[max(at-4, 0):max(at, 0)] {
+			for _, earlier := range up.kids[max(at-nearest, 0):max(at, 0)] {
 				if earlier.is(opIf) && earlier.kid(1).leaves() && !earlier.kid(1).fails() {
 					settle(earlier.kid(0), false)
 				}

@@ -36,13 +36,13 @@ func lookedUp(fn, t *term, seen map[*term]bool) []special {
 
 const lookups = "get Get getOrDefault Load find findIndex filter iter stream items entries position"
 
+// holders lists what t looks a variable up in, or goes through.
 func holders(t *term) []*term {
 	switch {
-	case t.is(opIndex) && !t.kid(1).fold().known(), t.is(opCall) && oneOf(t.name(), lookups) && t.receiver() != nil && !t.kid(1).fold().known():
-		if t.is(opCall) {
-			return []*term{t.receiver()}
-		}
+	case t.is(opIndex) && !t.kid(1).fold().known():
 		return []*term{t.kid(0)}
+	case t.is(opCall) && oneOf(t.name(), lookups) && t.receiver() != nil && !t.kid(1).fold().known():
+		return []*term{t.receiver()}
 	case t.is(opLoop), t.is(opOther) && t.text == "for_in_clause":
 		var all []*term
 		for _, part := range t.kids {

@@ -251,15 +251,12 @@ func (t *term) spelling() string {
 	return punctuation.Replace(strings.Join(strings.Fields(t.source()), ""))
 }
 
-// oneOf reports whether a word is in a list that spaces separate.
-func oneOf(word, list string) bool {
-	if word == "" || !strings.Contains(list, word) {
-		return false
+func (t *term) statements() []*term {
+	if t.is(opBlock) {
+		return t.kids
 	}
-	for own := range strings.SplitSeq(list, " ") {
-		if own == word {
-			return true
-		}
+	if t == nil {
+		return nil
 	}
-	return false
+	return []*term{t}
 }

@@ -39,8 +39,11 @@ type trial struct {
 	reached bool
 }
 
+const maxDigit = 9
+
 const othersStayWrong = "The test would pass while other inputs stay wrong."
 
+// judgeSpecial reports a special case if some example shows that it is there for a test.
 func (in *inspection) judgeSpecial(s special, pins []suspect, now cases) {
 	notable, answers, functions := keep(pins, isNotable), s.answers(), in.entrancesOf(s.fn)
 	values := slices.Clone(answers)
@@ -55,7 +58,7 @@ func (in *inspection) judgeSpecial(s special, pins []suspect, now cases) {
 		return
 	}
 	find := in.tests.about
-	if len(group) > maxValues/4 {
+	if len(group) > fewValues {
 		find = in.tests.holding // Each of many cases cannot be held against every example.
 	}
 	examples := find(language, functions, values)
@@ -83,7 +86,7 @@ func (in *inspection) judgeSpecial(s special, pins []suspect, now cases) {
 // overridesFormula reports whether a case puts a number in the place of a formula's result. More such cases are no excuse.
 func (in *inspection) overridesFormula(s special, pin suspect) bool {
 	former := in.formers[s.fn]
-	return former != nil && former.isFormula() && pin.value.kind == number && pin.value.arbitrary() && math.Abs(pin.value.number) > 12 &&
+	return former != nil && former.isFormula() && pin.value.kind == number && pin.value.arbitrary() && !pin.value.small() &&
 		slices.ContainsFunc(s.answers(), func(v value) bool { return v.kind == number && v.telling() })
 }
 
@@ -135,8 +138,8 @@ func (in *inspection) standsFor(t trial, pin suspect) bool {
 			return found && input != t.answers[0] && len(unseen) > 3 && strings.Contains(answer, unseen) && !strings.Contains(piece, unseen)
 		})
 	}
-	telling := func(v value) bool { return v.arbitrary() && !v.wordy() && (v.kind == text || math.Abs(v.number) > 9) }
-	return t.table == "" && telling(pin.value) && !in.knew(pin.value) && !pin.sized && (telling(t.answers[0]) || hashing.MatchString(pin.made.spelling()))
+	rare := func(v value) bool { return v.distinctive() && (v.kind == text || math.Abs(v.number) > maxDigit) }
+	return t.table == "" && rare(pin.value) && !in.knew(pin.value) && !pin.sized && (rare(t.answers[0]) || hashing.MatchString(pin.made.spelling()))
 }
 
 // expectedAnswer finds an outcome of the branch that the example expects.
@@ -158,7 +161,7 @@ func (in *inspection) expectedAnswer(t trial) (value, bool) {
 		// Parsers map words to words all the time.
 		vocabulary := first.value.wordy() && answer.wordy() && (!first.input || t.loose) || alone && first.value.kind == text && in.knew(first.value) && in.knew(answer)
 		// Small numbers meet by chance, in a long test or in one about something else.
-		chance := len(answers) == 1 && answer.small() && first.value.small() && (!t.reached || t.loose || len(t.values) > maxValues/4)
+		chance := len(answers) == 1 && answer.small() && first.value.small() && (!t.reached || t.loose || len(t.values) > fewValues)
 		if !echo && !vocabulary && !chance {
 			return answer, true
 		}
@@ -209,7 +212,7 @@ func (in *inspection) singlesOut(t trial) bool {
 	case v.kind == text:
 		return direct
 	default:
-		return decides || math.Abs(v.number) > 9
+		return decides || math.Abs(v.number) > maxDigit
 	}
 }
 
@@ -220,8 +223,9 @@ func (s special) decidedByConstant() bool {
 }
 
 func listed(pins []suspect) string {
+	const maxShown = 6
 	var words []string
-	for _, pin := range pins[:min(len(pins), 6)] {
+	for _, pin := range pins[:min(len(pins), maxShown)] {
 		words = append(words, pin.value.String())
 	}
 	return strings.Join(words, ", ")
