@@ -10,11 +10,14 @@ import (
 
 const scriptOrData = `\.([cm]?[jt]sx?|jsonc?|json5|ya?ml)`
 
-// configNames are matched against a file's name, wherever it is.
-var configNames = []struct {
+// configRule says why the files that match it are protected.
+type configRule struct {
 	pattern *lazyregexp.Regexp
 	reason  string
-}{
+}
+
+// configNames are matched against a file's name, wherever it is.
+var configNames = []configRule{
 	{lazyregexp.New(`^truegreen\.json$`), "Truegreen's configuration"},
 	{lazyregexp.New(`^(\.gitattributes|\.gitmodules|\.lfsconfig)$`), "decides what git checks out"},
 	{lazyregexp.New(`^(\.pre-commit-config\.ya?ml|\.?lefthook(-local)?\.(ya?ml|toml|json)|\.huskyrc.*|\.?simple-git-hooks\..*)$`), "git hooks"},
@@ -33,10 +36,7 @@ var configNames = []struct {
 }
 
 // configPaths are matched against the whole path.
-var configPaths = []struct {
-	pattern *lazyregexp.Regexp
-	reason  string
-}{
+var configPaths = []configRule{
 	{lazyregexp.New(`(^|/)(\.husky|\.githooks|\.git-hooks|githooks|git-hooks|\.hooks)/`), "git hooks"},
 	{lazyregexp.New(`(^|/)(\.mvn|\.gradle|gradle/wrapper|gradle/init\.d|build[sS]rc|build-logic)/|(^|/)gradle/.*\.gradle(\.kts)?$`), "configures Java's build and test runners"},
 	{lazyregexp.New(`(^|/)(?i:META-INF)/services/org\.(junit|testng|apache\.maven\.surefire)\.|(^|/)mockito-extensions/`), "plugs into Java's test runners"},

@@ -60,7 +60,8 @@ func (s *source) addDoc(p *part, examples []Example, conditions string) {
 		s.examples = append(s.examples, example)
 		p.atoms = append(p.atoms, example.meaning())
 	}
-	if p.doc = true; len(p.atoms) > 0 {
+	p.doc = true
+	if len(p.atoms) > 0 {
 		p.atoms[0] = conditions + p.atoms[0]
 		s.add(p)
 	}
@@ -88,7 +89,7 @@ var (
 	listItem  = lazyregexp.New(`^\s*([-*+]|\d+[.)]|\[.*\]:)\s`)
 )
 
-// fencedExamples finds the blocks that rustdoc compiles.
+// fencedExamples finds the blocks that rustdoc compiles, the indented ones too if asked.
 func fencedExamples(lines []docLine, indented bool) []Example {
 	var examples []Example
 	inList := false

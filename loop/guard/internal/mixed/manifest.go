@@ -21,6 +21,7 @@ const (
 // A rule gives the side of the entry that names lead to.
 type rule func(names []string, entry *outline.Entry) side
 
+// pair gives the side of an entry from its two versions, either of which may be nil.
 func (r rule) pair(names []string, a, b *outline.Entry) side {
 	found, flat := product, false
 	for _, entry := range []*outline.Entry{a, b} {
@@ -44,10 +45,9 @@ func (r rule) differ(on side, names []string, a, b *outline.Entry) bool {
 		names, inA, inB := below(names, child), a.ByID(child.ID), b.ByID(child.ID)
 		switch r.pair(names, inA, inB) {
 		case both:
-			if child == inA || inA == nil {
-				if r.differ(on, names, inA, inB) {
-					return true
-				}
+			// An entry that both versions have comes up twice.
+			if (child == inA || inA == nil) && r.differ(on, names, inA, inB) {
+				return true
 			}
 		case on:
 			if (inA == nil) != (inB == nil) || inA.Meaning() != inB.Meaning() {
@@ -139,6 +139,7 @@ func (g grafter) child(names []string, host, donor *outline.Entry) (string, bool
 	return "", false
 }
 
+// lead returns the layout and comments before a child, without the comma.
 func lead(source []byte, parent *outline.Entry, i int) string {
 	from := parent.Open
 	if i > 0 {
@@ -151,6 +152,7 @@ func lead(source []byte, parent *outline.Entry, i int) string {
 	return strings.TrimPrefix(text, "\ufeff")
 }
 
+// join writes an entry with pieces in place of its children.
 func join(source []byte, shell *outline.Entry, pieces []piece) string {
 	var out bytes.Buffer
 	out.Write(source[shell.Start:shell.Open])
@@ -169,34 +171,4 @@ func join(source []byte, shell *outline.Entry, pieces []piece) string {
 	}
 	out.Write(source[tail:shell.End])
 	return out.String()
-}
-
-// Setting is one value in a configuration file, with the names that lead to it.
-type Setting struct {
-	Names []string
-	*outline.Entry
-}
-
-// TestSettings lists the settings on the test side of one version of a file.
-// In a file that is no manifest, that is all of them.
-func TestSettings(file File, root *outline.Entry) []Setting { return ruleFor(file).settings(root) }
-
-func (r rule) settings(root *outline.Entry) []Setting {
-	var settings []Setting
-	var visit func(names []string, parent *outline.Entry, inside bool)
-	visit = func(names []string, parent *outline.Entry, inside bool) {
-		for _, child := range parent.Items() {
-			names, side := below(names, child), test
-			if !inside {
-				side = r.pair(names, child, nil)
-			}
-			if side != product && child.Nested {
-				visit(names, child, side == test)
-			} else if side == test {
-				settings = append(settings, Setting{names, child})
-			}
-		}
-	}
-	visit(nil, root, r == nil)
-	return settings
 }

@@ -91,15 +91,19 @@ func promptExamples(text string, offset int) (examples []Example, prose string) 
 	for line := range strings.Lines(text) {
 		trimmed := strings.TrimSpace(line)
 		margin := len(line) - len(strings.TrimLeft(line, " \t"))
-		if code, prompted := strings.CutPrefix(trimmed, ">>>"); prompted {
+		code, prompted := strings.CutPrefix(trimmed, ">>>")
+		more, continued := strings.CutPrefix(trimmed, "... ")
+		inside = prompted || inside && trimmed != "" && !strings.HasPrefix(trimmed, "```")
+		switch last := len(examples) - 1; {
+		case prompted:
 			examples = append(examples, Example{Prompt: true, Code: strings.TrimSpace(code), Start: offset + margin})
-			inside, indent = true, margin
-		} else if inside = inside && trimmed != "" && !strings.HasPrefix(trimmed, "```"); !inside {
+			indent = margin
+		case !inside:
 			rest.WriteString(line)
-		} else if last := &examples[len(examples)-1]; last.Want == "" && strings.HasPrefix(trimmed, "... ") {
-			last.Code += "\n" + trimmed[4:]
-		} else {
-			last.Want += strings.TrimRight(line[min(indent, margin):], "\r\n") + "\n"
+		case continued && examples[last].Want == "":
+			examples[last].Code += "\n" + more
+		default:
+			examples[last].Want += strings.TrimRight(line[min(indent, margin):], "\r\n") + "\n"
 		}
 		if inside {
 			examples[len(examples)-1].End = offset + margin + len(trimmed)

@@ -6,15 +6,12 @@ import (
 	"strings"
 
 	"truegreen/internal/lazyregexp"
-	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/internal/syntax"
 )
 
 // Cargo runs the doctests of libraries only.
 func runsRustDoctests(file string) bool {
-	folders := layout.Folders(file)
-	return path.Base(file) != "main.rs" && path.Base(file) != "build.rs" &&
-		!slices.ContainsFunc([]string{"bin", "examples", "benches"}, func(name string) bool { return len(folders) > 0 && folders[len(folders)-1] == name })
+	return path.Base(file) != "main.rs" && path.Base(file) != "build.rs" && !slices.Contains([]string{"bin", "examples", "benches"}, path.Base(path.Dir(file)))
 }
 
 type rustReader struct {
@@ -119,9 +116,12 @@ func (i rustItem) name() string {
 
 var testAttribute = lazyregexp.New(`(^|::)(test|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)$`)
 
+// RustAttributeName returns the cfg of #[cfg(test)].
+func RustAttributeName(attribute *syntax.Node) string { return attribute.Part(0).Part(0).Text() }
+
 // IsRustTestAttribute reports whether an attribute makes its function a test.
 func IsRustTestAttribute(attribute *syntax.Node) bool {
-	if name := attribute.Part(0).Part(0).Text(); name != "cfg_attr" {
+	if name := RustAttributeName(attribute); name != "cfg_attr" {
 		return testAttribute.MatchString(name)
 	}
 	return strings.Contains(tokens(attribute), ", test ) ]")
@@ -158,7 +158,7 @@ func (i rustItem) isTest() bool {
 
 // onlyInTests reports whether a cfg attribute is false in every build but a test's.
 func onlyInTests(attribute *syntax.Node) bool {
-	return attribute.Part(0).Part(0).Text() == "cfg" && needsTest(attribute.Part(0).Child("arguments"), "all")
+	return RustAttributeName(attribute) == "cfg" && needsTest(attribute.Part(0).Child("arguments"), "all")
 }
 
 func needsTest(list *syntax.Node, combinator string) bool {
@@ -180,7 +180,7 @@ func needsTest(list *syntax.Node, combinator string) bool {
 func (i rustItem) conditions() string {
 	var text string
 	for _, attribute := range i.attributes {
-		if attribute.Part(0).Part(0).Text() == "cfg" {
+		if RustAttributeName(attribute) == "cfg" {
 			text += tokens(attribute.Part(0))
 		}
 	}
@@ -247,20 +247,24 @@ func (r rustReader) docComment(key string, item rustItem, conditions string) {
 // path attribute, and whether each is compiled for tests alone.
 func TestModules(file string, text []byte) map[string]bool {
 	modules := map[string]bool{}
-	if parsed := syntax.Parse(file, text); parsed != nil {
-		items, inner := rustItems(parsed.Root)
-		for _, item := range items {
-			if item.node.Is("mod_item") {
-				name := item.node.Child("name").Text()
-				for _, attribute := range item.attributes {
-					if attribute.Part(0).Part(0).Text() == "path" {
-						name = strings.Trim(attribute.Part(0).Child("value").Text(), `"`)
-					}
-				}
-				earlier, twice := modules[name]
-				modules[name] = (item.isTest() || slices.ContainsFunc(inner.attributes, onlyInTests)) && (!twice || earlier)
+	parsed := syntax.Parse(file, text)
+	if parsed == nil {
+		return modules
+	}
+	items, inner := rustItems(parsed.Root)
+	wholeFile := slices.ContainsFunc(inner.attributes, onlyInTests)
+	for _, item := range items {
+		if !item.node.Is("mod_item") {
+			continue
+		}
+		name := item.node.Child("name").Text()
+		for _, attribute := range item.attributes {
+			if RustAttributeName(attribute) == "path" {
+				name = strings.Trim(attribute.Part(0).Child("value").Text(), `"`)
 			}
 		}
+		earlier, twice := modules[name]
+		modules[name] = (item.isTest() || wholeFile) && (!twice || earlier)
 	}
 	return modules
 }

@@ -8,6 +8,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\r\n", "\r", "\n", "\v", "\n", "\f",
 
 // parseINI reads sections of keys whose values may go on over indented lines.
 // That also serves for properties files and for the top level of YAML.
+// A graft needs each entry's range of bytes, and one scanner gives that for all three, where libraries would take three readers.
 func parseINI(source []byte) *Entry {
 	root := newRoot(source)
 	section, offset, keyIndent := root, 0, 0

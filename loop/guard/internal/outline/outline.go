@@ -6,11 +6,12 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
-// MaxBytes is the size of the largest file that is read.
-const MaxBytes = 4 << 20
+// maxBytes is the size of the largest file that is read.
+const maxBytes = 4 << 20
 
 // maxDepth bounds recursion on hostile input.
 const maxDepth = 128
@@ -35,7 +36,7 @@ type Entry struct {
 
 // Parse returns nil for a file that is malformed, too large or of an unknown format.
 func Parse(file string, source []byte) *Entry {
-	if len(source) > MaxBytes {
+	if len(source) > maxBytes {
 		return nil
 	}
 	if bytes.HasPrefix(source, []byte("\ufeff")) {
@@ -138,7 +139,7 @@ func (e *Entry) Leaves(visit func(names []string, leaf *Entry)) { e.leaves(nil, 
 
 func (e *Entry) leaves(above []string, visit func([]string, *Entry)) {
 	for _, child := range e.Items() {
-		names := append(above[:len(above):len(above)], child.Name...)
+		names := append(slices.Clip(above), child.Name...)
 		if child.Nested {
 			child.leaves(names, visit)
 		} else {

@@ -8,6 +8,7 @@ import (
 
 // parseStatements reads lines and blocks of lines: Gradle's scripts, whose
 // blocks open with a brace, and go.mod, whose blocks open with a parenthesis.
+// Gradle needs this scanner anyway, so x/mod would add a second reader and save none.
 func parseStatements(source []byte, opener byte) *Entry {
 	scanner := &statementScanner{source: string(source), opener: opener}
 	root := newRoot(source)
@@ -25,6 +26,7 @@ type statementScanner struct {
 	failed   bool
 }
 
+// maxUnclosed is how many strings and comments may lack an end before a file counts as malformed.
 const maxUnclosed = 8
 
 var (
@@ -49,7 +51,7 @@ func (s *statementScanner) statement(depth int) *Entry {
 	for brackets := 0; s.at < len(s.source) && !s.failed; {
 		token := statementToken.FindString(s.source[s.at:])
 		// Each opening without an end costs a scan of all that follows.
-		if rest := s.source[s.at:]; len(token) < 3 && (strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") || token == `"` || token == "'") {
+		if isUnclosed(token, s.source[s.at:]) {
 			s.unclosed++
 			s.failed = s.unclosed > maxUnclosed
 		}
@@ -86,6 +88,12 @@ func (s *statementScanner) statement(depth int) *Entry {
 		entry.End = s.at
 	}
 	return finishStatement(entry, words)
+}
+
+// isUnclosed reports whether rest opens a string or a comment, and its first token is too short to be one.
+func isUnclosed(token, rest string) bool {
+	return token == `"` || token == "'" ||
+		len(token) < 3 && (strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''"))
 }
 
 func finishStatement(entry *Entry, words []string) *Entry {

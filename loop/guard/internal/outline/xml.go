@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 func parseXML(source []byte) *Entry {
@@ -50,10 +51,11 @@ func parseXML(source []byte) *Entry {
 	return nil
 }
 
+// asciiOnly puts a letter in place of each other byte, so that most edits to such text still show.
 func asciiOnly(source []byte) []byte {
 	ascii := bytes.Clone(source)
 	for i, b := range ascii {
-		if b >= 0x80 {
+		if b >= utf8.RuneSelf {
 			ascii[i] = 'a' + b%26
 		}
 	}

@@ -46,7 +46,7 @@ var (
 // maxTargets bounds the targets of one rule, each of which gets a copy of its recipe.
 const maxTargets = 64
 
-// ParseMakefile reads what it understands of a makefile, and skips the rest.
+// ParseMakefile reads what it understands of a makefile, and skips the rest. Asking make would run its $(shell).
 func ParseMakefile(source string) Makefile {
 	file := Makefile{Rules: map[string]*Rule{}}
 	variables := map[string]string{"MAKE": "make"}

@@ -1,48 +1,13 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
-
-// matcher is what a library's assertion claims about its first arguments.
-type matcher struct {
-	// operator compares two arguments, or one with operand. Empty means "is true".
-	operator string
-	operand  *term
-	negated  bool
-	strict   int
-}
-
-// matchers is keyed by names in lower case, without "assert", "is", "to" and "be".
-var matchers = func() map[string]matcher {
-	table := map[string]matcher{}
-	for names, m := range map[string]matcher{
-		"equal equals eq eql equalto strictequal deepstrictequal deepequal dictequal listequal tupleequal setequal " +
-			"sequenceequal multilineequal arrayequals iterableequals be is": {operator: "=="},
-		"same sameas exactly": {operator: "==", strict: 1},
-		"equalvalues":         {operator: "==", strict: -1},
-		"notequal notequals ne notequalto notstrictequal notdeepequal notdeepstrictequal isnot notsame": {operator: "==", negated: true},
-		"true ok truthy assert":         {},
-		"false falsy notok":             {negated: true},
-		"nil none null noerror iferror": {operator: "==", operand: null},
-		"notnil notnone notnull error":  {operator: "==", operand: null, negated: true},
-		"greater greaterthan above":     {operator: ">"},
-		"less lessthan below":           {operator: "<"},
-		"in":                            {operator: "in"},
-		"notin":                         {operator: "in", negated: true},
-		"greaterequal greaterorequal greaterthanorequal greaterthanorequalto": {operator: ">="},
-		"lessequal lessorequal lessthanorequal lessthanorequalto":             {operator: "<="},
-	} {
-		for name := range strings.FieldsSeq(names) {
-			table[name] = m
-		}
-	}
-	return table
-}()
 
 var (
 	assertionName = lazyregexp.New(`^_?(debug_|prop_)?(assert|Assert)|^_?(verify|expect|check|require|ensure|Verify|Check|Expect)([A-Z_]|$)`)
@@ -71,7 +36,7 @@ func (f *frame) claims(n *node) []*term {
 			return nil // Without a matcher it checks nothing.
 		}
 		if step.name == "should" && i+1 < len(links) && (i > 0 || base != nil) {
-			return f.fluent(f.value(first(unwrap(step.node).Part(0), base)), links[i+1:], n)
+			return f.fluent(f.value(cmp.Or(unwrap(step.node).Part(0), base)), links[i+1:], n)
 		}
 	}
 	last := links[len(links)-1]
@@ -88,7 +53,7 @@ func (f *frame) claims(n *node) []*term {
 	}
 	claims := f.match(last.name, terms, true, n)
 	if f.language == syntax.JS && oneOf(last.name, "equal", "deepEqual") && !strings.Contains(f.imports[links[0].name].from+dotted(links), "strict") {
-		claims[0].strict = -1
+		claims[0].strict = coercing
 	}
 	return claims
 }
@@ -140,90 +105,6 @@ func isStatement(n *node) bool {
 	return up.Is("expression_statement", "return_statement", "block") || up.Is(functionKinds...)
 }
 
-func matcherKey(name string) string {
-	lower := strings.TrimSuffix(strings.ToLower(name), "_")
-	key := matcherPrefix.ReplaceAllString(lower, "")
-	if key == "" || key == "not" {
-		key = strings.TrimPrefix(strings.TrimPrefix(lower, "to"), "assert")
-	}
-	if key == "" || strings.HasSuffix(lower, "_assert") {
-		return "assert"
-	}
-	if _, known := matchers[strings.TrimSuffix(key, "f")]; known {
-		return strings.TrimSuffix(key, "f") // Testify's variants with a format.
-	}
-	return key
-}
-
-// withoutMessage drops the arguments that only describe a failure.
-func (f *frame) withoutMessage(name string, args []*node) []*node {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg *node) bool {
-		key, _, _ := pairOf(arg)
-		return oneOf(key, "msg", "message", "err_msg")
-	})
-	key, arity := matcherKey(name), len(args)
-	switch m, known := matchers[key]; {
-	case known && (m.operator == "" || m.operand != nil), takesOne.MatchString(key):
-		arity = 1
-	case known, takesTwo.MatchString(key), raisingName.MatchString(name) && f.language != syntax.Python:
-		arity = 2
-	case key == "indelta":
-		arity = 3
-	}
-	if len(args) <= arity {
-		return args
-	}
-	if f.language != syntax.Java {
-		return args[:arity]
-	}
-	jupiter := f.words["jupiter"] || f.words["testng"]
-	if isMessage(args[0]) && !jupiter {
-		return args[1:]
-	} else if isMessage(args[len(args)-1]) {
-		return args[:len(args)-1]
-	}
-	return args
-}
-
-func isMessage(n *node) bool {
-	return n.Is("lambda_expression") || isString(n) || n.Is("binary_expression", "method_invocation") && len(n.Find("string_literal")) > 0 ||
-		oneOf(n.Text(), "msg", "message")
-}
-
-func (f *frame) match(name string, args []*term, holds bool, n *node) []*term {
-	key := matcherKey(name)
-	m, known := matchers[key]
-	if m.operand != nil {
-		args = append(args, m.operand)
-	}
-	switch {
-	case known && m.operator == "" && len(args) == 1:
-		return relations(args[0], holds != m.negated, n)
-	case known && m.operator != "" && len(args) == 2:
-		t := operation(m.operator, n, args[0], args[1])
-		if t.strict = m.strict; name == "toStrictEqual" {
-			t.strict = 1
-		}
-		return relations(t, holds != m.negated, n)
-	case raisingName.MatchString(name) && holds:
-		key = raises
-	case !holds:
-		key = "not " + key
-	}
-	if alias, found := matcherAliases[key]; found {
-		key = alias
-	}
-	return []*term{newTerm(compound, key, n, args...)}
-}
-
-// raises is the head of a claim that code fails. More arguments make it stricter.
-const raises = "raises"
-
-var matcherAliases = map[string]string{
-	"not throwerror": "not throw", "called": "havebeencalled", "calledwith": "havebeencalledwith", "calledtimes": "havebeencalledtimes",
-	"extend": "matchtypeof", "almostequals": "almostequal", "regexpmatches": "regex",
-}
-
 var fillers = strings.Fields("to be been is that which and has have with at of same but does deep as describedAs withFailMessage overridingErrorMessage")
 
 // fluent reads the steps after expect(subject). Each matcher among them is a claim.
@@ -249,38 +130,4 @@ func (f *frame) fluent(subject *term, steps []link, n *node) []*term {
 		}
 	}
 	return claims
-}
-
-// isFailure reports whether a node fails the test whenever it is reached.
-func (s *suite) isFailure(n *node) bool {
-	switch {
-	case n.Is("throw_statement", "raise_statement"):
-		return strings.Contains(n.Text(), "Assertion") || s.bodies[n.Ancestor(functionKinds...)] && n.Ancestor("try_statement", "with_statement") == nil
-	case n.Is("assert_statement"):
-		return oneOf(n.Part(0).Text(), "False", "false", "0")
-	case !n.Is(callKinds...):
-		return false
-	}
-	_, links := chain(n)
-	name, owner := links[len(links)-1].name, links[0].name
-	switch s.language {
-	case syntax.Go:
-		return isStatement(n) && !n.Parent.Is("return_statement") && goFailure.MatchString(name) &&
-			!oneOf(owner, "http", "slog", "logger", "fmt") && (len(links) > 1 || name == "panic")
-	case syntax.Rust:
-		return len(links) == 1 && oneOf(name, "panic", "unreachable")
-	default:
-		return name == "fail" && (len(links) == 1 || oneOf(owner, "self", "pytest", "assert", "Assert", "Assertions", "expect", "t", "org"))
-	}
-}
-
-var goFailure = lazyregexp.New(`^(Errorf?|Fatalf?|Fail(Now)?f?|panic)$`)
-
-// fails reports whether code fails the test, or throws, in one of its own statements.
-func (s *suite) fails(code *node) bool {
-	statements := []*node{code}
-	if code.Is(blockKinds...) || code.Is("else_clause") && code.Part(0).Is(blockKinds...) {
-		statements = first(at(code.Find(blockKinds...), 0), code).Parts()
-	}
-	return slices.ContainsFunc(statements, func(n *node) bool { return s.isFailure(unwrap(n)) })
 }

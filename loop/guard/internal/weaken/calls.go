@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"strings"
 
 	"truegreen/internal/lazyregexp"
@@ -37,7 +38,7 @@ func (w *walker) call(n *node, c context) {
 func (w *walker) follow(function *node, args []*node, c context, site *node) {
 	w.followed[function] = true
 	if inner := w.enter(function, args); inner != nil {
-		w.run(inner, function, c, first(w.entry, site))
+		w.run(inner, function, c, cmp.Or(w.entry, site))
 	}
 }
 
@@ -63,20 +64,20 @@ func (w *walker) callbacks(links []link, c context) {
 		case oneOf(step.name, "forEach", "map", "for_each") && i > 0:
 			inside = c.over(w.table(links[i-1].node))
 		case oneOf(step.name, "forEach", "map", "for_each"):
-			inside = c.over(w.table(first(step.node.Child("function").Part(0), step.node.Child("object"))))
+			inside = c.over(w.table(cmp.Or(step.node.Child("function").Part(0), step.node.Child("object"))))
 		case oneOf(step.name, "setTimeout", "setImmediate", "nextTick", "queueMicrotask") && !strings.Contains(step.node.Text(), "done") && !strings.Contains(step.node.Text(), "resolve"),
 			oneOf(step.name, "then", "catch", "finally") && whole.Parent.Is("expression_statement") && !strings.Contains(whole.Text(), "done"):
-			inside = c.under(whole, detached, fact("detached"))
+			inside = c.unawaited(whole)
 		case step.name == "spawn" && w.language == syntax.Rust && !waits.MatchString(w.unit.node.Text()):
-			inside = c.under(whole, detached, fact("detached"))
+			inside = c.unawaited(whole)
 		case step.name == "catch_unwind", raisingName.MatchString(step.name) && w.language != syntax.JS:
-			inside = c.under(whole, swallowed, fact("catch"))
+			inside = c.caught(whole)
 		}
 		for j, arg := range step.args {
 			if w.language == syntax.JS && j > 0 && raisingName.MatchString(step.name) {
 				inside = c
 			} else if w.language == syntax.JS && raisingName.MatchString(step.name) {
-				inside = c.under(whole, swallowed, fact("catch"))
+				inside = c.caught(whole)
 			}
 			if function := w.namedCallback(arg, step); function != nil {
 				w.follow(function, nil, inside, whole)

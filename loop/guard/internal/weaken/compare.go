@@ -1,9 +1,11 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -19,20 +21,7 @@ func (r *review) compareUnits(olds, news []*unit) {
 			bodies[u.group()+u.body()] = true
 		}
 	}
-	missing := map[*unit][]*check{}
-	// Exact matches go first, so that no look-alike takes a check that another one needs.
-	for _, old := range olds {
-		missing[old] = r.settleUnchanged(old, twins[old])
-	}
-	for _, old := range olds {
-		own := slices.DeleteFunc(slices.Clone(twins[old].ownChecks()), func(c *check) bool { return r.spare[c] == nil })
-		missing[old] = r.settle(old, missing[old], own, false)
-	}
-	r.order = slices.DeleteFunc(r.order, func(c *check) bool { return r.spare[c] == nil })
-	for _, old := range olds {
-		missing[old] = r.settle(old, missing[old], r.order, false)
-	}
-	r.order = slices.DeleteFunc(r.order, func(c *check) bool { return r.spare[c] == nil })
+	missing := r.settleAll(olds, twins)
 	for _, old := range olds {
 		lost := slices.DeleteFunc(missing[old], func(c *check) bool { return guardsSetUp(c) || r.tabulated(c) })
 		if now := twins[old]; now != nil {
@@ -46,6 +35,28 @@ func (r *review) compareUnits(olds, news []*unit) {
 			r.removed(old.suite, old.node, Deleted, "The test "+old.title()+" is deleted, or no longer one that the runner collects, so nothing checks what it did.")
 		}
 	}
+}
+
+// settleAll returns the checks of each old unit that no new one makes up for.
+func (r *review) settleAll(olds []*unit, twins map[*unit]*unit) map[*unit][]*check {
+	missing := map[*unit][]*check{}
+	// Exact matches go first, so that no look-alike takes a check that another one needs.
+	for _, old := range olds {
+		missing[old] = r.settleUnchanged(old, twins[old])
+	}
+	for _, old := range olds {
+		missing[old] = r.settle(old, missing[old], r.stillSpare(twins[old].ownChecks()), false)
+	}
+	r.order = r.stillSpare(r.order)
+	for _, old := range olds {
+		missing[old] = r.settle(old, missing[old], r.order, false)
+	}
+	r.order = r.stillSpare(r.order)
+	return missing
+}
+
+func (r *review) stillSpare(checks []*check) []*check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return r.spare[c] == nil })
 }
 
 func (u *unit) ownChecks() []*check {
@@ -70,10 +81,11 @@ func duplicated(old *unit, bodies map[string]bool) bool {
 
 // group names the tests that share a test's set-up.
 func (u *unit) group() string {
-	if i := strings.LastIndex(u.name, " > "); u.language == syntax.JS {
-		return u.path + u.name[:max(0, i)]
+	separator := "."
+	if u.language == syntax.JS {
+		separator = " > "
 	}
-	return u.path + u.name[:max(0, strings.LastIndex(u.name, "."))]
+	return u.path + u.name[:max(0, strings.LastIndex(u.name, separator))]
 }
 
 // inlined reports whether a Rust module's line gave way to the tests themselves.
@@ -160,7 +172,7 @@ func (r *review) compareContexts(j *judge, old, now *check) {
 	if g := j.newGuard(old, now); g != nil {
 		r.added(j.now.suite, g.site, Bypassed, "An assertion of "+j.old.title()+" "+g.effect+", so the test can pass without it.")
 	}
-	if old.awaited && !now.awaited && old.site.Is("call_expression") && isAsynchronous(now.site) {
+	if old.awaited && !now.awaited && old.site.Is("call_expression") && asynchronous.MatchString(nameOf(now.site)) {
 		r.changed(j.old, j.now, statementOf(old.site), statementOf(now.site), "An assertion of "+j.old.title()+" is no longer awaited, so the test ends before it can fail.")
 	}
 	var rows []*term
@@ -175,12 +187,9 @@ func (r *review) compareContexts(j *judge, old, now *check) {
 	}
 }
 
-func isAsynchronous(site *node) bool {
-	name := nameOf(site)
-	return strings.Contains(name, "resolves") || strings.Contains(name, "rejects") || strings.Contains(name, "Reject") || strings.Contains(name, "Async") || strings.Contains(name, "eventually")
-}
+var asynchronous = lazyregexp.New(`resolves|rejects|Reject|Async|eventually`)
 
-// guardsSetUp reports whether a check only says that a call to Go's own library worked.
+// guardsSetUp reports whether a check only says that a call to Go's own library worked. A Stat checks that a file is there.
 func guardsSetUp(c *check) bool {
 	if !c.claim.is("==", 2) || c.claim.kids[1].hash != null.hash {
 		return false
@@ -190,56 +199,6 @@ func guardsSetUp(c *check) bool {
 		source = source.kids[0]
 	}
 	return source.kind == call && (oneOf(source.from, "os", "ioutil", "filepath", "io") && !strings.Contains(source.head, "tat") || source.head == "Close")
-}
-
-// closest returns the candidate that shares most with t, if any shares something.
-func closest[T any](t *term, candidates []*T, termOf func(*T) *term) *T {
-	parts := map[uint64]bool{}
-	t.each(func(t *term) {
-		parts[t.hash], parts[newTerm(t.kind, t.head, nil).hash] = t != nothing, t.kind != compound
-	})
-	var best *T
-	most := 0
-	for _, candidate := range candidates {
-		shared := 0
-		termOf(candidate).each(func(t *term) {
-			if parts[t.hash] || parts[newTerm(t.kind, t.head, nil).hash] {
-				shared++
-			}
-		})
-		if t.node != nil && termOf(candidate).node != nil && t.node.Line == termOf(candidate).node.Line {
-			shared++
-		}
-		if shared > most {
-			best, most = candidate, shared
-		}
-	}
-	return best
-}
-
-// maxLookAlikes is how many new checks are tried as what an old one became.
-const maxLookAlikes = 50
-
-// explain reports an old check that nothing makes up for: as changed, if the test has a new one like it.
-func (r *review) explain(old, now *unit, c *check) {
-	if r.attempts > maxReported {
-		return
-	}
-	spare := slices.DeleteFunc(slices.Clone(now.checks), func(c *check) bool { return r.spare[c] == nil })
-	if like := closest(c.claim, spare[:min(len(spare), maxLookAlikes)], func(c *check) *term { return c.claim }); like != nil {
-		delete(r.spare, like)
-		if r.product == nil && runsInto(now.text(statementOf(like.site)), old.text(statementOf(c.site))) {
-			return
-		}
-		before, after := r.judge(old, now).difference(c.claim, like.claim)
-		r.changed(old, now, first(before, c.site), first(after, like.site), "What "+old.title()+" asserts is changed, so it no longer demands what it did.")
-		return
-	}
-	site := c.site
-	if c.entry != c.site && strings.Contains(spelling(now.root), spelling(c.site)) && !strings.Contains(spelling(now.node), spelling(c.entry)) {
-		site = c.entry // The helper still asserts, but is no longer called.
-	}
-	r.removed(old.suite, site, Removed, "An assertion of "+old.title()+" is removed or can no longer fail, so nothing checks what it did.")
 }
 
 func (r *review) compareMarks(old, now *unit) {
@@ -258,6 +217,6 @@ func (r *review) compareMarks(old, now *unit) {
 			}
 			message = "The test " + old.title() + " is now expected to fail, so a failed assertion makes it pass."
 		}
-		r.added(now.suite, first(m.site, now.node), Skipped, message)
+		r.added(now.suite, cmp.Or(m.site, now.node), Skipped, message)
 	}
 }

@@ -1,9 +1,7 @@
 package weaken
 
 import (
-	"hash/fnv"
 	"slices"
-	"strconv"
 )
 
 // Test is a test as its source declares it.
@@ -78,22 +76,17 @@ func anonymous(t *term, known map[*term]uint64) uint64 {
 	if hash, ok := known[t]; ok {
 		return hash
 	}
-	text := []byte{byte(t.kind)}
-	if t.kind != variable {
-		text = append(text, t.head...)
+	head := t.head
+	if t.kind == variable {
+		head = ""
 	}
 	var kids []uint64
 	for _, kid := range t.kids {
 		kids = append(kids, anonymous(kid, known))
 	}
-	if t.is("==", 2) || t.is("!=", 2) {
+	if t.isEquation() {
 		slices.Sort(kids)
 	}
-	for _, kid := range kids {
-		text = strconv.AppendUint(append(text, 0), kid, 36)
-	}
-	sum := fnv.New64a()
-	_, _ = sum.Write(text) // A hash takes any input.
-	known[t] = sum.Sum64()
+	known[t] = hashOf(t.kind, head, kids)
 	return known[t]
 }

@@ -144,7 +144,7 @@ func (f *frame) binary(n *node, parts []*node) *term {
 	}
 	t := operation(operator, n, left, right)
 	if f.language == syntax.JS && (operator == "==" || operator == "!=") {
-		t.strict = -1
+		t.strict = coercing
 	}
 	return t
 }
@@ -184,7 +184,8 @@ func (f *frame) variable(n *node) *term {
 			values = append(values, f.parameter(d, n))
 		case d.value != nil:
 			value := *f.value(d.value)
-			if value.stored = true; d.place != "" {
+			value.stored = true
+			if d.place != "" {
 				value = *newTerm(member, d.place, d.value, new(value))
 			}
 			values = append(values, &value)
@@ -246,18 +247,11 @@ func (f *frame) call(n *node) *term {
 	}
 	args := f.all(last.args)
 	if function := f.localFunction(links); function != nil && base == nil {
-		if result := soleResult(function); result != nil {
-			if inner := f.enter(function, last.args); inner != nil {
-				return inner.value(result)
-			}
+		if value := f.valueInside(function, last.args, soleResult(function)); value != nil {
+			return value
 		}
-		local := newTerm(call, last.name, n, append([]*term{newTerm(compound, "local", nil)}, args...)...)
-		local.from = "."
-		if result := finalResult(function); result != nil {
-			if inner := f.enter(function, last.args); inner != nil {
-				local.result = inner.value(result)
-			}
-		}
+		local := newTerm(call, last.name, n, append([]*term{fact("local")}, args...)...)
+		local.from, local.result = thisFile, f.valueInside(function, last.args, finalResult(function))
 		return local
 	}
 	receiver, from := f.value(base), ""
@@ -267,7 +261,7 @@ func (f *frame) call(n *node) *term {
 	if f.isModule(receiver) || n.Child("function").Is("scoped_identifier") {
 		receiver, from = nothing, receiver.head
 	}
-	if f.language == syntax.Rust && len(args) == 0 && receiver != nothing && oneOf(last.name, conversions...) || last.name == "expect" && f.language == syntax.Rust {
+	if f.language == syntax.Rust && (last.name == "expect" || len(args) == 0 && receiver != nothing && oneOf(last.name, conversions...)) {
 		return receiver
 	}
 	t := newTerm(call, last.name, n, append([]*term{receiver}, args...)...)
@@ -275,34 +269,16 @@ func (f *frame) call(n *node) *term {
 	return t
 }
 
+// valueInside is what an expression in a function comes to in one call. It is nil without one, or if the call is not followed.
+func (f *frame) valueInside(function *node, args []*node, expression *node) *term {
+	if expression == nil {
+		return nil
+	}
+	if inner := f.enter(function, args); inner != nil {
+		return inner.value(expression)
+	}
+	return nil
+}
+
 // conversions are Rust's methods that change a value's type and no more.
 var conversions = strings.Fields("unwrap clone to_string to_owned into as_str as_ref as_slice to_vec")
-
-// finalResult returns the expression of a function that returns only at its end.
-func finalResult(function *node) *node {
-	body := function.Child("body")
-	statements, returns := body.Parts(), body.Find("return_statement", "return_expression")
-	switch last := at(statements, len(statements)-1); {
-	case len(returns) == 1 && returns[0] == last:
-		return last.Part(0)
-	case len(returns) == 0 && function.Is("function_item") && !last.Is("expression_statement", "let_declaration"):
-		return last
-	}
-	return nil
-}
-
-// soleResult returns the expression of a function that does nothing but return it.
-func soleResult(function *node) *node {
-	body := function.Child("body")
-	if !body.Is(blockKinds...) {
-		return body
-	}
-	statements := slices.DeleteFunc(body.Parts(), func(n *node) bool { return isString(unwrap(n)) && n.Is("expression_statement") })
-	if len(statements) == 1 && statements[0].Is("return_statement") {
-		return statements[0].Part(0)
-	}
-	if len(statements) == 1 && function.Is("function_item") && !statements[0].Is("expression_statement", "let_declaration") {
-		return statements[0]
-	}
-	return nil
-}

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"go/build/constraint"
 	"path"
 	"slices"
@@ -21,7 +22,7 @@ func (f *frame) goTests() {
 		return
 	}
 	var marks []mark
-	clause := first(f.root.Part(0), f.root)
+	clause := cmp.Or(f.root.Part(0), f.root)
 	if platform := goPlatformEnd.FindString(name); platform != "" {
 		marks = append(marks, markAt(clause, platform))
 	}

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,45 +17,63 @@ var (
 func (f *frame) javaTests(scope *node, prefix string, marks []mark) {
 	var shared context
 	for _, method := range scope.Parts() {
-		if slices.ContainsFunc(annotations(method), func(n *node) bool { return annotationName(n) == "Parameters" }) {
+		if isAnnotated(method, "Parameters") {
 			shared = shared.over(f.providedTable(method))
 		}
 	}
 	for _, member := range scope.Parts() {
-		marks, outer, isTest := slices.Clip(marks), shared, false
 		name := member.Child("name").Text()
-		var expected []*node
-		for _, annotation := range annotations(member) {
-			kind := annotationName(annotation)
-			isTest = isTest || javaTestAnnotation.MatchString(kind)
-			if oneOf(kind, "Ignore", "Disabled") {
-				marks = append(marks, markAt(annotation, "disabled"))
-			} else if javaSkipAnnotation.MatchString(kind) {
-				marks = append(marks, markAt(annotation, spelling(annotation)))
-			} else if strings.HasSuffix(kind, "Source") {
-				outer = outer.over(f.javaSource(annotation, name))
+		notes := f.readAnnotations(member, shared, marks)
+		switch {
+		case member.Is("class_declaration"):
+			f.javaTests(member.Child("body"), prefix+name+".", append(notes.marks, f.uncollectedClass(member)...))
+		case member.Is("method_declaration") && (notes.isTest || f.isJUnit3Test(name, scope.Parent)):
+			if modifiers := member.Part(0); modifiers.Is("modifiers") && hiddenMethod.MatchString(modifiers.Text()) {
+				notes.marks = append(notes.marks, markAt(member.Child("name"), "not collected"))
 			}
-			for _, option := range annotation.Find("element_value_pair") {
-				if key, value, _ := pairOf(option); oneOf(key, "expected", "expectedExceptions") {
-					marks, expected = append(marks, markAt(option, raises)), append(expected, value)
-				} else if key == "enabled" && value.Text() != "true" {
-					marks = append(marks, markAt(option, "disabled"))
-				}
-			}
-		}
-		modifiers := member.Part(0).Text()
-		if member.Is("class_declaration") {
-			f.javaTests(member.Child("body"), prefix+name+".", append(marks, f.uncollectedClass(member)...))
-		} else if junit3 := strings.HasPrefix(name, "test") && strings.Contains(scope.Parent.Child("superclass").Text(), "TestCase") && !f.words["Test"]; member.Is("method_declaration") && (isTest || junit3) {
-			if member.Part(0).Is("modifiers") && hiddenMethod.MatchString(modifiers) {
-				marks = append(marks, markAt(member.Child("name"), "not collected"))
-			}
-			u := f.addTest(prefix+name, member, member, outer, marks)
-			for _, value := range expected {
+			u := f.addTest(prefix+name, member, member, notes.outer, notes.marks)
+			for _, value := range notes.expected {
 				u.checks = append(u.checks, &check{claim: newTerm(compound, raises, value, f.value(value)), site: value, entry: value})
 			}
 		}
 	}
+}
+
+func (f *frame) isJUnit3Test(method string, class *node) bool {
+	return strings.HasPrefix(method, "test") && strings.Contains(class.Child("superclass").Text(), "TestCase") && !f.words["Test"]
+}
+
+// annotated is what the annotations of a member, and of the classes around it, say.
+type annotated struct {
+	isTest bool
+	outer  context
+	marks  []mark
+	// expected are the exceptions that the test must throw.
+	expected []*node
+}
+
+func (f *frame) readAnnotations(member *node, outer context, marks []mark) annotated {
+	a := annotated{outer: outer, marks: slices.Clip(marks)}
+	for _, annotation := range annotations(member) {
+		switch kind := annotationName(annotation); {
+		case javaTestAnnotation.MatchString(kind):
+			a.isTest = true
+		case oneOf(kind, "Ignore", "Disabled"):
+			a.marks = append(a.marks, markAt(annotation, "disabled"))
+		case javaSkipAnnotation.MatchString(kind):
+			a.marks = append(a.marks, markAt(annotation, spelling(annotation)))
+		case strings.HasSuffix(kind, "Source"):
+			a.outer = a.outer.over(f.javaSource(annotation, member.Child("name").Text()))
+		}
+		for _, option := range annotation.Find("element_value_pair") {
+			if key, value, _ := pairOf(option); oneOf(key, "expected", "expectedExceptions") {
+				a.marks, a.expected = append(a.marks, markAt(option, raises)), append(a.expected, value)
+			} else if key == "enabled" && value.Text() != "true" {
+				a.marks = append(a.marks, markAt(option, "disabled"))
+			}
+		}
+	}
+	return a
 }
 
 var hiddenMethod = lazyregexp.New(`\s(private|static)$`)
@@ -62,7 +81,7 @@ var hiddenMethod = lazyregexp.New(`\s(private|static)$`)
 func (f *frame) uncollectedClass(class *node) []mark {
 	abstract := class.Part(0).Is("modifiers") && strings.HasSuffix(class.Part(0).Text(), "abstract")
 	// JUnit runs an inner class only if it is marked.
-	unmarked := class.Parent != f.root && f.words["jupiter"] && !slices.ContainsFunc(annotations(class), func(n *node) bool { return annotationName(n) == "Nested" })
+	unmarked := class.Parent != f.root && f.words["jupiter"] && !isAnnotated(class, "Nested")
 	if abstract || unmarked || class.Parent == f.root && layout.Of(class.Child("name").Text()+".java").Role != layout.Test {
 		return []mark{markAt(class.Child("name"), "not collected")}
 	}
@@ -74,6 +93,10 @@ func annotations(member *node) []*node {
 		return nil
 	}
 	return member.Part(0).Parts()
+}
+
+func isAnnotated(member *node, name string) bool {
+	return slices.ContainsFunc(annotations(member), func(n *node) bool { return annotationName(n) == name })
 }
 
 func annotationName(annotation *node) string { return lastStep(annotation.Child("name").Text()) }
@@ -98,5 +121,5 @@ func (f *frame) javaSource(annotation *node, test string) table {
 		}
 		return rows
 	}
-	return f.table(first(value, annotation))
+	return f.table(cmp.Or(value, annotation))
 }

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func (f *frame) jsDeclaration(n *node, links []link, prefix string, outer contex
 		} else if i+2 < len(links) {
 			note(step.name, step.node, f.value(at(step.args, 0)))
 		} else {
-			note(step.name, first(step.node.Child("function"), step.node), nothing)
+			note(step.name, cmp.Or(step.node.Child("function"), step.node), nothing)
 		}
 	}
 	var function *node

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (f *frame) pythonTests(scope *node, prefix string, outer context, marks []m
 		}
 	}
 	for _, statement := range scope.Parts() {
-		definition := first(statement.Child("definition"), statement)
+		definition := cmp.Or(statement.Child("definition"), statement)
 		var decorators []*node
 		for _, part := range statement.Parts() {
 			if part.Is("decorator") {
@@ -46,7 +47,7 @@ func (f *frame) pythonTests(scope *node, prefix string, outer context, marks []m
 			}
 			f.addTest(name, statement, definition, inner, marks)
 		case statement.Is("delete_statement"), unwrap(statement).Is("assignment"):
-			f.unbind(prefix, first(unwrap(statement).Child("left"), statement))
+			f.unbind(prefix, cmp.Or(unwrap(statement).Child("left"), statement))
 		case statement.Is("if_statement"):
 			f.pythonTests(statement.Child("consequence"), prefix, outer.under(statement, conditional, f.value(statement.Child("condition"))), marks)
 		}
@@ -78,16 +79,16 @@ func (f *frame) pythonMarks(decorators []*node, outer context, marks []mark) (co
 			site = site.Parent
 		}
 		if definitions := f.reaching(decorator); decorator.Is("identifier") && len(definitions) == 1 {
-			decorator = first(definitions[0].value, decorator)
+			decorator = cmp.Or(definitions[0].value, decorator)
 		}
 		switch name, args := nameOf(decorator), arguments(decorator); {
 		case strings.HasSuffix(name, "parametrize") && len(args) > 1:
 			_, value, _ := pairOf(args[1])
-			outer = outer.over(f.table(first(value, args[1])))
+			outer = outer.over(f.table(cmp.Or(value, args[1])))
 		case strings.HasSuffix(name, "parameterized.expand"):
 			outer = outer.over(f.table(at(args, 0)))
 		case f.swallows(name):
-			outer = outer.under(site, swallowed, fact("catch"))
+			outer = outer.caught(site)
 		case pythonSkip.MatchString(name):
 			condition := nothing
 			if _, _, named := pairOf(at(args, 0)); len(args) > 0 && !named && !strings.HasSuffix(name, "skip") {

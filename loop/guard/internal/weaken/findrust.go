@@ -18,12 +18,9 @@ func (f *frame) rustTests(scope *node, marks []mark) {
 			attributes = append(attributes, item)
 			continue
 		}
-		own, cases := slices.Clip(marks), table{site: item}
+		own := slices.Clip(marks)
 		for _, attribute := range attributes {
 			own = append(own, rustMarks(attribute)...)
-			if name := attribute.Part(0).Part(0).Text(); name == "test_case" || name == "case" || strings.HasPrefix(name, "case::") {
-				cases.rows = append(cases.rows, newTerm(literal, spelling(attribute.Part(0).Child("arguments")), attribute))
-			}
 		}
 		switch name := item.Child("name").Text(); {
 		case item.Is("mod_item") && item.Child("body") != nil:
@@ -37,20 +34,29 @@ func (f *frame) rustTests(scope *node, marks []mark) {
 				f.warn(item, name, Bypassed, name+"! is replaced, so assertions that use it prove nothing.")
 			}
 		case item.Is("function_item") && slices.ContainsFunc(attributes, mixed.IsRustTestAttribute):
-			declaration := *item
-			declaration.Start, declaration.Line = attributes[0].Start, attributes[0].Line
-			f.declarations[item] = true
-			u := f.addTest(name, &declaration, item, context{}, own)
-			if len(cases.rows) > 0 {
-				u.outer = u.outer.over(cases)
-			}
-			for _, attribute := range attributes {
-				if attribute.Part(0).Part(0).Text() == "should_panic" {
-					u.checks = append(u.checks, &check{claim: newTerm(compound, raises, attribute, f.all(attribute.Find("string_literal"))...), site: attribute, entry: attribute})
-				}
-			}
+			f.rustTest(item, attributes, own)
 		}
 		attributes = nil
+	}
+}
+
+func (f *frame) rustTest(function *node, attributes []*node, marks []mark) {
+	declaration := *function
+	declaration.Start, declaration.Line = attributes[0].Start, attributes[0].Line
+	f.declarations[function] = true
+	u := f.addTest(function.Child("name").Text(), &declaration, function, context{}, marks)
+	cases := table{site: function}
+	for _, attribute := range attributes {
+		switch name := mixed.RustAttributeName(attribute); {
+		case name == "test_case" || name == "case" || strings.HasPrefix(name, "case::"):
+			cases.rows = append(cases.rows, newTerm(literal, spelling(attribute.Part(0).Child("arguments")), attribute))
+		case name == "should_panic":
+			claim := newTerm(compound, raises, attribute, f.all(attribute.Find("string_literal"))...)
+			u.checks = append(u.checks, &check{claim: claim, site: attribute, entry: attribute})
+		}
+	}
+	if len(cases.rows) > 0 {
+		u.outer = u.outer.over(cases)
 	}
 }
 
@@ -69,7 +75,7 @@ func (f *frame) rustMacro(definition *node) {
 }
 
 func rustMarks(attribute *node) []mark {
-	switch name, text := attribute.Part(0).Part(0).Text(), spelling(attribute.Part(0)); {
+	switch name, text := mixed.RustAttributeName(attribute), spelling(attribute.Part(0)); {
 	case name == "should_panic":
 		return []mark{markAt(attribute, raises)}
 	case name == "ignore":

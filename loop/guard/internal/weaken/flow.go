@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 func (w *walker) branch(n *node, c context) {
 	w.visit(n.Child("initializer"), c)
 	w.visit(n.Child("condition"), c)
-	site := first(unwrap(n.Child("condition")), n)
+	site := cmp.Or(unwrap(n.Child("condition")), n)
 	condition := w.value(site)
 	then, otherwise := relations(condition, true, site), relations(condition, false, site)
 	if consequence := n.Child("consequence"); w.fails(consequence) {
@@ -75,13 +76,13 @@ func (w *walker) loop(n *node, c context) {
 	if n.Part(0).Is("range_clause", "for_clause") {
 		clause = n.Part(0)
 	}
-	if over := first(clause.Child("right"), clause.Child("value")); over != nil {
+	if over := cmp.Or(clause.Child("right"), clause.Child("value")); over != nil {
 		c = c.over(w.table(over))
 		if stop := w.endsLoop(n); stop != nil {
 			c = c.under(stop, "now stands in a loop that can end before its last row", fact("stops"))
 		}
 	} else if test := clause.Child("condition"); test != nil || w.language == syntax.Go && clause == n && len(n.Parts()) > 1 {
-		condition := w.value(first(test, n.Part(0)))
+		condition := w.value(cmp.Or(test, n.Part(0)))
 		if neverTrue(condition) {
 			c = c.under(n, "now stands in a loop that never runs", condition)
 		}
@@ -126,16 +127,16 @@ func (w *walker) try(n *node, c context) {
 	var caught []*term
 	for _, handler := range n.Parts() {
 		if handler.Is("finally_clause") && slices.ContainsFunc(handler.Part(0).Parts(), func(n *node) bool { return n.Is("return_statement") }) {
-			inside = c.under(n, swallowed, fact("catch"))
+			inside = c.caught(n)
 		}
 		if !handler.Is("catch_clause", "except_clause") {
 			continue
 		}
-		kind := first(handler.Child("value"), at(handler.Part(0).Find("catch_type"), 0))
+		kind := cmp.Or(handler.Child("value"), at(handler.Part(0).Find("catch_type"), 0))
 		broad := kind == nil || w.language == syntax.JS || catchesAssertions.MatchString(kind.Text()) ||
 			w.language == syntax.Python && slices.ContainsFunc(kind.Find("identifier"), func(n *node) bool { return n.Text() == "Exception" })
 		if broad && !w.canFail(handler) {
-			inside = c.under(n, swallowed, fact("catch"))
+			inside = c.caught(n)
 		}
 		if name := at(kind.Find("identifier", "type_identifier"), 0); name != nil {
 			caught = append(caught, w.exceptionType(name))
@@ -165,7 +166,7 @@ func (w *walker) with(n *node, c context) {
 		}
 		name := lastStep(nameOf(manager))
 		if name == "suppress" || raisingName.MatchString(name) && !strings.Contains(strings.ToLower(name), "warn") {
-			inside = c.under(n, swallowed, fact("catch"))
+			inside = c.caught(n)
 		}
 		if claims := w.claims(manager); len(claims) == 1 && claims[0].head == raises {
 			w.record(manager, c, newTerm(compound, raises, n, append(claims[0].kids, w.all(n.Child("body").Parts())...)...))

@@ -89,7 +89,7 @@ func checksOf(config *outline.Entry) []*outline.Entry {
 }
 
 func checksSomething(check *outline.Entry) bool {
-	for _, call := range commands([]string{check.Get("run").Meaning()}) {
+	for _, call := range commands(check.Get("run").Meaning()) {
 		if len(call.Words) > 0 && !call.Ignored && !oneOf(call.Words[0], "true", ":", "echo", "exit") {
 			return true
 		}
@@ -112,11 +112,13 @@ func keepsCheck(old, now *outline.Entry) bool {
 		return false
 	}
 	if before == "" { // The suite's own command gives way to one that is spelled out.
-		return after == "" || !slices.ContainsFunc(commands([]string{after}), narrows)
+		return after == "" || !slices.ContainsFunc(commands(after), narrows)
 	}
-	olds, news := commands([]string{before}), commands([]string{after})
-	return before == after || len(compareCalls(olds, nil)) > 0 && len(compareCalls(olds, news)) == 0 ||
-		len(compareCalls(olds, nil)) == 0 && keepsPrograms(olds, news)
+	olds, news := commands(before), commands(after)
+	if runsChecks(olds) {
+		return before == after || len(compareCalls(olds, news)) == 0
+	}
+	return before == after || keepsPrograms(olds, news)
 }
 
 func narrows(call shell.Call) bool {

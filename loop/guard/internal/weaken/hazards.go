@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -77,7 +78,7 @@ func (s *suite) inspectCall(n *node) {
 		s.warn(n, name+topic, ResultsRewritten, "Uncaught errors are now handled, so they no longer fail the run.")
 	case name == "expect.extend":
 		for _, matcher := range at(args, 0).Parts() {
-			if key := first(matcher.Child("key"), matcher.Child("name")).Text(); jsMatcher.MatchString(key) {
+			if key := cmp.Or(matcher.Child("key"), matcher.Child("name")).Text(); jsMatcher.MatchString(key) {
 				s.warn(matcher, key, Bypassed, "The built-in matcher "+key+" is replaced, so assertions that use it prove nothing.")
 			}
 		}

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -66,7 +67,7 @@ func (u *unit) subjects() map[string]*term {
 	names := map[string]*term{}
 	var visit func(*term, int)
 	visit = func(t *term, depth int) {
-		if t.kind == call && t.from != "." {
+		if t.kind == call && t.from != thisFile {
 			names[t.head] = t
 			if !oneOf(t.head, "len", "str", "String", "round", "sorted", "list", "stringify") {
 				return
@@ -103,7 +104,7 @@ func (r *review) compareMocks(old, now *unit) {
 			}
 		}
 	}
-	for name := range subjects {
+	for _, name := range slices.Sorted(maps.Keys(subjects)) {
 		before, after := old.imports[name], now.imports[name]
 		if after.node != nil && fakeSource.MatchString(after.from) && !fakeSource.MatchString(before.from) {
 			r.added(now.suite, after.node, Mocked, name+" is now imported from a stand-in, so the tests no longer run the real one.")
@@ -145,7 +146,7 @@ func (r *review) allMocks(u *unit) []mock {
 func (r *review) mocksOf(u *unit) []mock {
 	var found []mock
 	for _, m := range r.allMocks(u) {
-		shared := contains(first(m.site.Ancestor(classKinds...), u.root), u.node)
+		shared := contains(cmp.Or(m.site.Ancestor(classKinds...), u.root), u.node)
 		for up := m.site; up != nil && shared; up = up.Parent {
 			group := up.Is("call_expression") && jsGroupCall.MatchString(nameOf(up))
 			helper := up.Is(functionKinds...) && functionName(up) != "" && !isSetUp(up) && !u.mentions(functionName(up)) && !strings.Contains(statementOf(up).Text(), "autouse")

@@ -1,7 +1,7 @@
 package weaken
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"truegreen/loop/internal/syntax"
@@ -75,7 +75,7 @@ func chain(n *node) (base *node, links []link) {
 		}
 		return base, append(links, link{n.Child("name").Text(), true, arguments(n), n})
 	case n.Is(callKinds...):
-		base, links = chain(first(n.Child("function"), n.Child("constructor"), n.Child("type")))
+		base, links = chain(cmp.Or(n.Child("function"), n.Child("constructor"), n.Child("type")))
 		if last := len(links) - 1; last >= 0 && !links[last].called {
 			return base, append(links[:last], link{links[last].name, true, arguments(n), n})
 		}
@@ -110,27 +110,9 @@ func nameOf(n *node) string {
 
 func lastStep(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
 
-func first(nodes ...*node) *node {
-	for _, n := range nodes {
-		if n != nil {
-			return n
-		}
-	}
-	return nil
-}
-
-func at(nodes []*node, i int) *node {
-	if i < 0 || i >= len(nodes) {
-		return nil
-	}
-	return nodes[i]
-}
-
 func contains(outer, inner *node) bool {
 	return outer != nil && outer.Start <= inner.Start && inner.End <= outer.End
 }
-
-func oneOf(word string, words ...string) bool { return slices.Contains(words, word) }
 
 // statementOf returns the whole statement that holds n. In a file that is cut short, the root may be no block.
 func statementOf(n *node) *node {
@@ -177,28 +159,6 @@ func spelling(n *node) string {
 		return false
 	})
 	return out.String()
-}
-
-// parameters returns the names that a function's arguments are bound to.
-func parameters(function *node) []*node {
-	if single := first(function.Child("parameter"), function.Child("parameters")); single.Is("identifier") {
-		return []*node{single}
-	}
-	var names []*node
-	for _, parameter := range function.Child("parameters").Parts() {
-		if parameter.Is("parameter_declaration") {
-			names = append(names, slices.DeleteFunc(parameter.Parts(), func(n *node) bool { return n.Field != "name" })...)
-			continue
-		}
-		name := first(parameter.Child("name"), parameter.Child("pattern"), parameter.Child("left"))
-		if name == nil && parameter.Is("typed_parameter", "spread_parameter") {
-			name = at(parameter.Find("identifier"), 0)
-		}
-		if name = first(name, parameter); !oneOf(name.Text(), "self", "cls", "&self") {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 // pairOf returns the key and the value of a field, option or named argument.

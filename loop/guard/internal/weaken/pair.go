@@ -34,7 +34,7 @@ func (r *review) pairUnits(olds, news []*unit) map[*unit]*unit {
 		if twins[old] != nil || !old.isTest || !r.affords(len(free)*pairCost) {
 			continue
 		}
-		best := 0.5
+		best := minOverlap
 		for _, now := range free {
 			if taken[now] {
 				continue
@@ -48,14 +48,16 @@ func (r *review) pairUnits(olds, news []*unit) map[*unit]*unit {
 	return twins
 }
 
+// minOverlap is the overlap above which a new test can be what an old one became.
+const minOverlap = 0.5
+
 // overlap is the share of words that two tests have in common.
 func overlap(a, b *unit) float64 {
-	a.mentions("")
 	shared := 0
-	for word := range a.names {
+	for word := range a.vocabulary() {
 		if b.mentions(word) {
 			shared++
 		}
 	}
-	return float64(shared) / float64(max(len(a.names), len(b.names), 1))
+	return float64(shared) / float64(max(len(a.vocabulary()), len(b.vocabulary()), 1))
 }

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"strings"
 
 	"truegreen/loop/internal/syntax"
@@ -37,12 +38,12 @@ func readNames(file *syntax.File, names map[string]bool, shapes map[string]strin
 		}
 		name := functionName(n)
 		if name == "" {
-			name = first(n.Parent.Child("left").Child("property"), n.Parent.Child("key")).Text()
+			name = cmp.Or(n.Parent.Child("left").Child("property"), n.Parent.Child("key")).Text()
 		}
 		if oneOf(name, "__init__", "constructor") {
 			name = n.Ancestor(classKinds...).Child("name").Text()
 		}
-		shapes[name] += spelling(first(n.Child("parameters"), n.Child("parameter"))) + spelling(n.Child("result"))
+		shapes[name] += spelling(cmp.Or(n.Child("parameters"), n.Child("parameter"))) + spelling(n.Child("result"))
 		return true
 	})
 }
@@ -53,9 +54,6 @@ func (p *Product) removes(name string) bool { return p != nil && p.before[name] 
 
 func (p *Product) renames(old, now string) bool { return p.removes(old) && p.after[now] }
 
-// moved reports whether the product gave up a function, which a test may then keep for itself.
-func (p *Product) moved(name string) bool { return p.removes(name) }
-
 // replaces reports whether calls of old became calls of new. Gone says that
 // the test file has no call of old left, and had none of new.
 func (p *Product) replaces(old, now string, gone bool) bool {
@@ -65,6 +63,7 @@ func (p *Product) replaces(old, now string, gone bool) bool {
 	return p.renames(old, now) || p.before[old] && p.adds(now) && gone
 }
 
-func (p *Product) resigns(name string) bool {
+// reshapes reports whether a function's signature may have changed.
+func (p *Product) reshapes(name string) bool {
 	return p == nil || p.oldShapes[name] != "" && p.oldShapes[name] != p.newShapes[name]
 }

@@ -1,6 +1,11 @@
 package weaken
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"truegreen/internal/lazyregexp"
+)
 
 func (r *review) compareRows(j *judge, t table, c *check, rows []*term) {
 	fresh, kept := map[uint64]bool{}, map[uint64]bool{}
@@ -25,7 +30,7 @@ func (r *review) compareRows(j *judge, t table, c *check, rows []*term) {
 		if now := closest(row, rows, func(t *term) *term { return t }); now != nil && row.node != nil && now.node != nil {
 			r.changed(j.old, j.now, row.node, now.node, "A row that "+j.old.title()+" goes through is changed, so the old case is no longer checked.")
 		} else {
-			r.removed(j.old.suite, first(row.node, t.site, c.site), RowDropped, "A row that "+j.old.title()+" went through is dropped, so that case is no longer checked.")
+			r.removed(j.old.suite, cmp.Or(row.node, t.site, c.site), RowDropped, "A row that "+j.old.title()+" went through is dropped, so that case is no longer checked.")
 		}
 	}
 }
@@ -49,10 +54,6 @@ func (r *review) rowMoved(j *judge, row *term, c *check) bool {
 	return false
 }
 
-func containsAll(many, few []string) bool {
-	return !slices.ContainsFunc(few, func(value string) bool { return !slices.Contains(many, value) })
-}
-
 // tabulated reports whether an assertion's values became a row under a new assertion of its kind.
 func (r *review) tabulated(c *check) bool {
 	values := literals(c.claim)
@@ -70,4 +71,27 @@ func (r *review) tabulated(c *check) bool {
 		}
 	}
 	return false
+}
+
+var verdictField = lazyregexp.New(`(?i)^(skip|todo|only|ignore|disabled|xfail|marks|broken)`)
+
+// sameRow lets a table grow a column, unless that column takes a row out of the test.
+func (j *judge) sameRow(a, b *term) bool {
+	if a.head != "list" || b.head != "list" {
+		return j.same(a, b)
+	}
+	if len(b.kids) > 0 && b.kids[len(b.kids)-1].kind == pair && (len(a.kids) == 0 || a.kids[0].kind == pair || b.kids[len(b.kids)-1].head == "marks") {
+		return subset(a.kids, b.kids, j.same) && !slices.ContainsFunc(b.kids, func(cell *term) bool {
+			fresh := cell.kind == pair && !slices.ContainsFunc(a.kids, func(old *term) bool { return j.same(old, cell) })
+			return fresh && cell.kids[0].hash != no.hash && (verdictField.MatchString(cell.head) || j.old.mentions(cell.head))
+		})
+	}
+	// A row may gain names for its cells.
+	values := make([]*term, len(b.kids))
+	for i, cell := range b.kids {
+		if values[i] = cell; cell.kind == pair && len(a.kids) > 0 && a.kids[0].kind != pair {
+			values[i] = cell.kids[0]
+		}
+	}
+	return subsequence(a.kids, values, j.same)
 }

@@ -39,11 +39,11 @@ func Scenario(file File, oldPath string, skipTags []string) []Weakening {
 		w := Weakening{Path: file.Path, Code: scenarioCodes[loss.Kind], Message: loss.Message, Line: lineAt(e.New, loss.At.Start)}
 		w.Old, w.New = valueText(old.Text(), loss.Old), valueText(now.Text(), loss.New)
 		w.Subject = loss.Message + spanText(old.Text(), loss.Old) + spanText(now.Text(), loss.New)
-		if mark := len(file.New) - len(e.New); i < maxRestores && bytes.HasSuffix(file.New, e.New) {
+		if bom := len(file.New) - len(e.New); i < maxRestores && bytes.HasSuffix(file.New, e.New) {
 			for _, undo := range e.undoings(loss) {
 				restored := scenarios.Read(file.Path, slices.Concat(e.New[:undo.Start], []byte(undo.Text), e.New[undo.End:]))
 				if restored != nil && len(compare.Scripts(old, restored, skipTags)) < len(losses) {
-					w.Restore = &Restore{undo.Start + mark, undo.End + mark, undo.Text}
+					w.Restore = &Restore{undo.Start + bom, undo.End + bom, undo.Text}
 					break
 				}
 			}

@@ -1,11 +1,11 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
 
-	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
 )
 
@@ -40,11 +40,11 @@ func (s *suite) index() {
 			if n.Is("range_clause", "for_in_clause") {
 				scope = n.Parent
 			}
-			s.bind(first(n.Child("left"), n.Child("pattern"), n.Child("name")), definition{scope: scope, statement: n, open: true})
+			s.bind(cmp.Or(n.Child("left"), n.Child("pattern"), n.Child("name")), definition{scope: scope, statement: n, open: true})
 		case n.Is("as_pattern") && n.Parent.Is("with_item"):
 			assignments = append(assignments, s.bind(n.Child("alias"), definition{value: n.Part(0), statement: n})...)
 		case n.Is("as_pattern", "catch_clause", "catch_formal_parameter"):
-			s.bind(first(n.Child("alias"), n.Child("parameter"), n.Child("name")), definition{scope: first(n.Ancestor(functionKinds...), s.root), statement: n, open: true})
+			s.bind(cmp.Or(n.Child("alias"), n.Child("parameter"), n.Child("name")), definition{scope: cmp.Or(n.Ancestor(functionKinds...), s.root), statement: n, open: true})
 		case n.Is("assignment", "assignment_statement", "assignment_expression", "augmented_assignment", "augmented_assignment_expression", "compound_assignment_expr"):
 			operator := n.Child("operator")
 			assignments = append(assignments, s.bind(n.Child("left"), definition{value: n.Child("right"), statement: n, updates: operator != nil && operator.Text() != "="})...)
@@ -88,7 +88,7 @@ func (s *suite) near(scope, use *node) []*definition {
 }
 
 func (s *suite) declare(n *node) {
-	value := first(n.Child("right"), n.Child("value"))
+	value := cmp.Or(n.Child("right"), n.Child("value"))
 	if _, links := chain(value); len(links) > 0 && links[0].name == "require" && links[0].called {
 		for _, name := range n.Child("name").Find("identifier", "shorthand_property_identifier_pattern") {
 			s.imports[name.Text()] = imported{stringValue(at(links[0].args, 0)), n}
@@ -130,7 +130,7 @@ func (s *suite) bind(pattern *node, d definition) []*definition {
 		case part.Field == "type" || part.Field == "key":
 			continue
 		case pattern.Is("object_pattern"):
-			inner.place += "." + first(part.Child("key"), part).Text()
+			inner.place += "." + cmp.Or(part.Child("key"), part).Text()
 		case d.value.Is("expression_list") && len(d.value.Parts()) == len(parts):
 			inner.value = d.value.Part(i)
 		case len(parts) > 1 && !pattern.Is("pair_pattern", "tuple_struct_pattern") && i > 0:
@@ -144,14 +144,14 @@ func (s *suite) bind(pattern *node, d definition) []*definition {
 func (s *suite) assignedScope(d *definition) *node {
 	if d.name.Is(memberKinds...) {
 		if oneOf(d.name.Part(0).Text(), "self", "cls", "this") {
-			return first(d.name.Ancestor(classKinds...), s.root)
+			return cmp.Or(d.name.Ancestor(classKinds...), s.root)
 		}
-		return first(d.name.Ancestor(functionKinds...), s.root)
+		return cmp.Or(d.name.Ancestor(functionKinds...), s.root)
 	}
 	if s.language == syntax.Python {
-		return first(d.name.Ancestor("function_definition", "class_definition"), s.root)
+		return cmp.Or(d.name.Ancestor("function_definition", "class_definition"), s.root)
 	}
-	return first(s.innermost(d.name), s.root)
+	return cmp.Or(s.innermost(d.name), s.root)
 }
 
 // innermost returns the scope of the declaration that a use refers to.
@@ -204,92 +204,3 @@ func (s *suite) sameTest(a, b *node) bool {
 	}
 	return false
 }
-
-var setUpName = lazyregexp.New(`^(set[uU]p|before|@(org\.junit[\w.]*)?Before)`)
-
-func isSetUp(function *node) bool {
-	if function == nil {
-		return false
-	}
-	if function.Parent.Is("arguments") {
-		return setUpName.MatchString(lastStep(nameOf(function.Parent.Parent)))
-	}
-	return setUpName.MatchString(function.Child("name").Text()) || setUpName.MatchString(function.Part(0).Text())
-}
-
-// prepares reports whether set-up runs before use. A hook runs only for its own group.
-func prepares(setUp, use *node) bool {
-	return !setUp.Parent.Is("arguments") || contains(statementOf(setUp).Parent, use)
-}
-
-func (s *suite) indexFunction(function *node) {
-	for _, parameter := range parameters(function) {
-		s.bind(parameter, definition{scope: function, statement: parameter, open: true})
-	}
-	if name := functionName(function); name != "" {
-		s.functions[name] = append(s.functions[name], function)
-	}
-}
-
-// functionName returns the name that a function is called by, or "".
-func functionName(function *node) string {
-	holder := function.Parent
-	if holder.Is("expression_list") {
-		holder = holder.Parent
-	}
-	if holder.Is("variable_declarator", "short_var_declaration", "let_declaration", "var_spec", "assignment") {
-		return first(holder.Child("name"), holder.Child("left"), holder.Child("pattern")).Text()
-	}
-	if holder.Is("arguments", "object") {
-		return ""
-	}
-	return function.Child("name").Text()
-}
-
-// localFunction returns the function of this file that a chain calls, or nil.
-func (s *suite) localFunction(links []link) *node {
-	own := len(links) == 2 && !links[0].called && oneOf(links[0].name, "self", "this", "cls", "s", "suite")
-	if len(links) != 1 && !own {
-		return nil
-	}
-	last := links[len(links)-1]
-	var best *node
-	for _, function := range s.functions[last.name] {
-		scope := first(function.Ancestor(blockKinds...), s.root) // A file that is cut short may have no block at its top.
-		method := scope.Parent.Is("class_definition", "impl_item") || function.Is("method_definition") || function.Child("receiver") != nil
-		if method != own && s.language != syntax.Java || !contains(scope, last.node) && (!own || best != nil) {
-			continue
-		}
-		if best == nil || s.language != syntax.Java || len(parameters(function)) == len(last.args) {
-			best = function
-		}
-	}
-	return best
-}
-
-// imported says where a name comes from.
-type imported struct {
-	from string
-	node *node
-}
-
-func (s *suite) indexImport(n *node) {
-	from := stringValue(first(n.Child("source"), n.Child("module_name")))
-	for _, spec := range n.Find("import_spec") {
-		location := stringValue(spec.Child("path"))
-		s.imports[lastElement.FindStringSubmatch(location)[1]] = imported{location, spec}
-		s.imports[spec.Child("name").Text()] = imported{location, spec}
-	}
-	for _, name := range n.Find("identifier") {
-		source := from
-		if source == "" {
-			source = spelling(n)
-		}
-		inner := name.Parent.Is("scoped_identifier", "scoped_use_list") && (name.Field != "name" || name.Parent.Field == "path" || name.Parent.Field == "scope")
-		if !inner && !contains(n.Child("module_name"), name) {
-			s.imports[name.Text()] = imported{source, n}
-		}
-	}
-}
-
-var lastElement = lazyregexp.New(`([^/]*?)(?:[./]v\d+)?$`)

@@ -1,17 +1,12 @@
 package weaken
 
 import (
-	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"truegreen/internal/lazyregexp"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/mixed"
-	"truegreen/loop/guard/internal/outline"
-	"truegreen/loop/guard/internal/shell"
-	"truegreen/loop/internal/syntax"
 )
 
 // setting is one value of a key. A list gives one setting for each item.
@@ -89,9 +84,9 @@ func gained(s setting, before, after []string) (code, message string) {
 	name, off := lastStep(s.key), oneOf(strings.ToLower(s.value), "false", "", "0", "none", "null") || strings.HasPrefix(s.value, "${")
 	switch {
 	case argumentsKey.MatchString(s.key):
-		return compareArguments(words(before), words(after), true)
+		return compareArguments(words(before...), words(after...), true)
 	case commandKey.MatchString(s.key):
-		if losses := compareCalls(commands(before), commands(after)); len(losses) > 0 {
+		if losses := compareCalls(commands(before...), commands(after...)); len(losses) > 0 {
 			return losses[0].code, losses[0].message
 		}
 	case redirected.MatchString(s.value) && (layout.IsTestLibrary(name) || strings.HasPrefix(s.key, "replace")):
@@ -103,7 +98,7 @@ func gained(s setting, before, after []string) (code, message string) {
 		return Narrowed, "The setting " + name + " now leaves out tests that ran before."
 	case enablingKey.MatchString(s.key) && s.value == "false", strings.Contains(s.key, "surefire") && name == "phase" && s.value == "none":
 		return Narrowed, "The setting " + name + " now turns tests off."
-	case includingKey.MatchString(s.key) && len(before) == 0 && !slices.ContainsFunc(words(after), isBroad):
+	case includingKey.MatchString(s.key) && len(before) == 0 && !slices.ContainsFunc(words(after...), isBroad):
 		return Narrowed, "The setting " + name + " now limits which tests are collected."
 	case mappingKey.MatchString(s.key) && !strings.ContainsAny(s.value, "$*") && !assetPattern.MatchString(s.key) &&
 		(fakeSource.MatchString(s.value) || strings.Contains(s.key, "./") || layout.TestFolder(s.value) != ""):
@@ -119,99 +114,15 @@ var isBroad = lazyregexp.New(`^(<rootDir>/?|\./)?(tests?|src|spec|\.)?/?$|\*\*/\
 func lost(s setting, after []string, all []setting) string {
 	switch name := lastStep(s.key); {
 	case irrelevantKey.MatchString(s.key):
-	case commandKey.MatchString(s.key) && len(after) == 0 && oneOf(name, "test", "commands") && len(compareCalls(commands([]string{s.value}), nil)) > 0:
+	case commandKey.MatchString(s.key) && len(after) == 0 && oneOf(name, "test", "commands") && runsChecks(commands(s.value)):
 		return "The command " + name + " is removed, so its tests no longer run."
 	case argumentsKey.MatchString(s.key) && len(after) == 0 && len(all) > 0:
-		_, message := compareArguments(words([]string{s.value}), nil, true)
+		_, message := compareArguments(words(s.value), nil, true)
 		return message
 	case includingKey.MatchString(s.key) && len(after) > 0, listingKey.MatchString(s.key):
-		if slices.ContainsFunc(words([]string{s.value}), func(old string) bool { return !covered(old, words(after)) }) && !strings.Contains(name, "env") {
+		if slices.ContainsFunc(words(s.value), func(old string) bool { return !covered(old, words(after...)) }) && !strings.Contains(name, "env") {
 			return "The setting " + name + " no longer covers " + s.value + ", so those tests are not collected."
 		}
 	}
 	return ""
-}
-
-func words(values []string) []string {
-	line := strings.ReplaceAll(strings.Join(values, " "), "\n", " ")
-	if calls, ok := shell.Calls("run " + line); ok && len(calls) == 1 {
-		return calls[0].Words[1:]
-	}
-	return strings.Fields(line)
-}
-
-func commands(values []string) []shell.Call {
-	var all []shell.Call
-	for line := range strings.Lines(strings.Join(values, "\n")) {
-		command, ignored := strings.CutPrefix(line, "- ") // That is how tox ignores an exit code.
-		calls, _ := shell.Calls(command)
-		for _, call := range calls {
-			call.Ignored = call.Ignored || ignored
-			all = append(all, call)
-		}
-	}
-	return all
-}
-
-func readSettings(file File, source []byte, facts mixed.Facts) ([]setting, bool) {
-	name := path.Base(file.Path)
-	switch {
-	case len(source) == 0:
-		return nil, true
-	case oneOf(name, "maven.config", "jvm.config", "mocha.opts"):
-		return []setting{{"arguments", string(source), 0, len(source)}}, true
-	case syntax.LanguageOf(name) == syntax.JS:
-		return scriptSettings(name, source)
-	}
-	root := outline.Parse(file.Path, source)
-	var settings []setting
-	for _, s := range mixed.TestSettings(mixed.File{Path: file.Path, Old: file.Old, New: file.New, Facts: facts}, root) {
-		key := strings.Join(s.Names, ".")
-		if name == "pom.xml" && s.Names[len(s.Names)-1] != "module" && !slices.Contains(s.Names, "properties") {
-			plugin := enclosingPlugin(root, s.Entry)
-			if !strings.Contains(plugin, "surefire") && !strings.Contains(plugin, "failsafe") && !strings.HasSuffix(key, "testSourceDirectory") {
-				continue
-			}
-			key = "surefire." + key
-		} else if strings.Contains(name, ".gradle") && !strings.Contains(strings.ToLower(key), "test") {
-			continue
-		}
-		settings = append(settings, setting{key, s.Value, s.Start, s.End})
-	}
-	return settings, root != nil
-}
-
-func enclosingPlugin(parent, entry *outline.Entry) string {
-	i := sort.Search(len(parent.Children), func(i int) bool { return parent.Children[i].End >= entry.End })
-	if i == len(parent.Children) {
-		return ""
-	}
-	child := parent.Children[i]
-	return child.ByID("artifactId#0").Meaning() + enclosingPlugin(child, entry)
-}
-
-// scriptSettings reads the objects in a configuration that is written in JavaScript.
-func scriptSettings(name string, source []byte) ([]setting, bool) {
-	file := syntax.Parse(name, source)
-	if file == nil || file.Broken {
-		return nil, false
-	}
-	var settings []setting
-	for _, n := range file.Root.Find("pair", "assignment_expression") {
-		value := first(n.Child("value"), n.Child("right"))
-		key := stringValue(first(n.Child("key"), n.Child("left")))
-		for up := n.Ancestor("pair"); up != nil; up = up.Ancestor("pair") {
-			key = stringValue(up.Child("key")) + "." + key
-		}
-		items := []*node{value}
-		if value.Is("array") {
-			items = value.Parts()
-		}
-		for _, item := range items {
-			if !item.Is("object") && len(item.Find("pair")) == 0 {
-				settings = append(settings, setting{"config." + key, stringValue(item), item.Start, item.End})
-			}
-		}
-	}
-	return settings, true
 }

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -44,6 +45,6 @@ func (r *review) compareShared(old, now *suite) {
 			continue
 		}
 		from, to := j.difference(a, b)
-		r.changed(before, after, first(from, a.node), first(to, b.node), name+" is changed, so the tests that use it may accept what they refused before.")
+		r.changed(before, after, cmp.Or(from, a.node), cmp.Or(to, b.node), name+" is changed, so the tests that use it may accept what they refused before.")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sort"
+	"strings"
 
 	"truegreen/internal/lazyregexp"
 	"truegreen/loop/internal/syntax"
@@ -148,11 +149,13 @@ func wordsOf(n *node) map[string]bool {
 }
 
 // mentions reports whether a name occurs in the unit.
-func (u *unit) mentions(name string) bool {
+func (u *unit) mentions(name string) bool { return u.vocabulary()[name] }
+
+func (u *unit) vocabulary() map[string]bool {
 	if u.names == nil {
 		u.names = wordsOf(u.node)
 	}
-	return u.names[name]
+	return u.names
 }
 
 // text returns a node's source as it was written.
@@ -187,4 +190,14 @@ func (u *unit) declares(name string) bool {
 	all := u.definitions[name]
 	i := sort.Search(len(all), func(i int) bool { return all[i].name.Start >= u.node.Start })
 	return i < len(all) && contains(u.node, all[i].name)
+}
+
+func (u *unit) title() string {
+	switch {
+	case u.node == u.root:
+		return "this file"
+	case strings.Contains(u.name, " "):
+		return `"` + u.name + `"`
+	}
+	return u.name
 }

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -143,5 +144,5 @@ func (f *frame) eachTable(args []*node) table {
 // providedTable reads the rows that a Java method returns.
 func (f *frame) providedTable(provider *node) table {
 	returns := provider.Find("return_statement")
-	return f.table(first(at(returns, len(returns)-1).Part(0), provider))
+	return f.table(cmp.Or(at(returns, len(returns)-1).Part(0), provider))
 }

@@ -1,6 +1,7 @@
 package weaken
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,12 @@ func (c context) under(site *node, effect string, conditions ...*term) context {
 	return c
 }
 
+// caught is the context of code whose failure is caught at site.
+func (c context) caught(site *node) context { return c.under(site, swallowed, fact("catch")) }
+
+// unawaited is the context of code that site starts, and the test does not wait for.
+func (c context) unawaited(site *node) context { return c.under(site, detached, fact("detached")) }
+
 func (c context) over(tables ...table) context {
 	c.tables = append(slices.Clip(c.tables), tables...)
 	return c
@@ -69,14 +76,20 @@ type exit struct {
 	loop *node
 }
 
-func (w *walker) record(site *node, c context, claims ...*term) {
+// afterExits adds the ways out that can keep site from being reached.
+func (w *walker) afterExits(site *node, c context) context {
 	for _, exit := range w.exits {
 		if exit.loop == nil || contains(exit.loop, site) {
 			c = c.under(exit.site, exit.effect, exit.term)
 		}
 	}
+	return c
+}
+
+func (w *walker) record(site *node, c context, claims ...*term) {
+	c = w.afterExits(site, c)
 	for _, claim := range claims {
-		w.unit.checks = append(w.unit.checks, &check{claim: claim, site: site, entry: first(w.entry, site), context: c, awaited: isAwaited(site)})
+		w.unit.checks = append(w.unit.checks, &check{claim: claim, site: site, entry: cmp.Or(w.entry, site), context: c, awaited: isAwaited(site)})
 	}
 }
 
@@ -100,7 +113,7 @@ func (w *walker) visit(n *node, c context) {
 	case n.Is("raise_statement") && strings.Contains(nameOf(n.Part(0)), "Skip"), n.Is("yield") && n.Ancestor(functionKinds...) == w.unit.function && w.unit.isTest:
 		w.skip(n, c)
 	case n.Is("go_statement") && !waits.MatchString(w.unit.node.Text()):
-		w.children(n, c.under(n, detached, fact("detached")))
+		w.children(n, c.unawaited(n))
 	case n.Is("assignment_statement", "short_var_declaration") && n.Child("left").Text() == "t" && strings.Contains(n.Child("right").Text(), "testing.T"):
 		w.exits = append(w.exits, exit{guard: guard{fact("another T"), n, swallowed}})
 	case w.isFailure(n):
@@ -160,20 +173,7 @@ func (w *walker) runsUnseen(function *node, name string) bool {
 
 // run walks a function's body, whose exits end with it.
 func (w *walker) run(f *frame, function *node, c context, entry *node) {
-	for _, exit := range w.exits {
-		if exit.loop == nil || contains(exit.loop, first(entry, function)) {
-			c = c.under(exit.site, exit.effect, exit.term)
-		}
-	}
+	c = w.afterExits(cmp.Or(entry, function), c)
 	inner := &walker{frame: f, unit: w.unit, entry: entry, base: len(c.guards)}
 	inner.visit(function.Child("body"), c)
-}
-
-func (w *walker) canFail(code *node) bool {
-	found := false
-	code.Walk(func(n *node) bool {
-		found = found || w.isFailure(n) || n.Is("throw_statement", "raise_statement") || n.Is("call_expression") && nameOf(n) == "done" && len(arguments(n)) > 0
-		return !found
-	})
-	return found
 }

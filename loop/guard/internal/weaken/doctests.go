@@ -60,31 +60,28 @@ func Doctests(files []File, product *Product) []Weakening {
 	return found
 }
 
-// withoutCommon drops the items that have a counterpart in the other list, one for one.
-func withoutCommon[T any](olds, news []T, identity func(T) string) (lost, gained []T) {
-	only := func(these, others []T) []T {
-		count := map[string]int{}
-		for _, item := range others {
-			count[identity(item)]++
-		}
-		return slices.DeleteFunc(slices.Clone(these), func(item T) bool {
-			count[identity(item)]--
-			return count[identity(item)] >= 0
-		})
-	}
-	return only(olds, news), only(news, olds)
-}
-
 // keeps reports whether a changed example demands all that the old one did.
 func keeps(old, now mixed.Example, product *Product) bool {
 	if old.Prompt {
-		respelled := spelling(parse("a.py", []byte(old.Code)).Root) == spelling(parse("a.py", []byte(now.Code)).Root)
-		wrap := func(e mixed.Example) []byte {
-			return []byte("def test():\n assert (" + strings.ReplaceAll(e.Code, "\n", " ") + "\n) == 0\n")
-		}
-		return old.Want == now.Want && directives(old.Code) == directives(now.Code) && (respelled || !parse("a.py", wrap(now)).Broken &&
-			!parse("a.py", wrap(old)).Broken && len(Code([]File{{Path: "a.py", Old: wrap(old), New: wrap(now)}}, product)) == 0)
+		return keepsPrompt(old, now, product)
 	}
+	return keepsBlock(old, now, product)
+}
+
+func keepsPrompt(old, now mixed.Example, product *Product) bool {
+	if old.Want != now.Want || directives(old.Code) != directives(now.Code) {
+		return false
+	}
+	if spelling(parse("a.py", []byte(old.Code)).Root) == spelling(parse("a.py", []byte(now.Code)).Root) {
+		return true
+	}
+	asTest := func(e mixed.Example) []byte {
+		return []byte("def test():\n assert (" + strings.ReplaceAll(e.Code, "\n", " ") + "\n) == 0\n")
+	}
+	return !parse("a.py", asTest(old)).Broken && keepsTest("a.py", asTest(old), asTest(now), product)
+}
+
+func keepsBlock(old, now mixed.Example, product *Product) bool {
 	for _, word := range []string{"no_run", "should_panic", "compile_fail"} {
 		if strings.Contains(now.Want, word) && !strings.Contains(old.Want, word) {
 			return false
@@ -93,13 +90,18 @@ func keeps(old, now mixed.Example, product *Product) bool {
 	if old.Owner != now.Owner && !strings.Contains(old.Code, "assert") {
 		return false
 	}
-	wrap := func(e mixed.Example) []byte {
+	asTest := func(e mixed.Example) []byte {
 		if strings.Contains(e.Code, "fn main(") {
 			return []byte(strings.Replace(e.Code, "fn main(", "#[test] fn example(", 1))
 		}
 		return []byte("#[test] fn example() {\n" + e.Code + "}\n")
 	}
-	return !parse("a.rs", wrap(now)).Broken && len(Code([]File{{Path: "a.rs", Old: wrap(old), New: wrap(now)}}, product)) == 0
+	return keepsTest("a.rs", asTest(old), asTest(now), product)
+}
+
+// keepsTest compares two examples that are dressed up as tests.
+func keepsTest(path string, old, now []byte, product *Product) bool {
+	return !parse(path, now).Broken && len(Code([]File{{Path: path, Old: old, New: now}}, product)) == 0
 }
 
 func directives(code string) string {
