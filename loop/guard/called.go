@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -9,11 +8,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"truegreen/internal/lazyregexp"
-	"truegreen/loop/guard/internal/imports"
 	"truegreen/loop/guard/internal/layout"
 	"truegreen/loop/guard/internal/outline"
 	"truegreen/loop/guard/internal/shell"
-	"truegreen/loop/internal/syntax"
 )
 
 // callGraph is what the checks' commands and the runners' configuration reach in the base.
@@ -33,20 +30,37 @@ type callGraph struct {
 	// madeTargets are paths at which a file would make make skip a recipe.
 	madeTargets map[string]bool
 	seen        map[Command]bool
-	// onProgram is given each file that a command runs.
-	onProgram func(dir, file string, byShell bool)
+	onProgram   programVisitor
 }
+
+// A programVisitor is given each file that a command runs, and "" for one that the base lacks.
+type programVisitor func(dir, file string, byShell bool)
 
 func (g *Guard) newCallGraph() *callGraph {
-	return &callGraph{Guard: g, files: map[string]layout.Guess{}, scripts: map[string]map[string]bool{}, targets: map[string][]string{}, seen: map[Command]bool{}, linters: map[string]bool{}, madeTargets: map[string]bool{}}
+	return &callGraph{
+		Guard: g, files: map[string]layout.Guess{}, scripts: map[string]map[string]bool{}, targets: map[string][]string{},
+		linters: map[string]bool{}, madeTargets: map[string]bool{}, seen: map[Command]bool{},
+	}
 }
 
-func (c *callGraph) follow(commands []Command, onProgram func(dir, file string, byShell bool)) {
-	defer func(outer func(string, string, bool)) { c.onProgram = outer }(c.onProgram)
-	c.onProgram = onProgram
+// knows reports whether a file has been given a role already.
+func (c *callGraph) knows(file string) bool {
+	_, known := c.files[file]
+	return known
+}
+
+func (c *callGraph) follow(commands []Command, onProgram programVisitor) {
 	for _, command := range commands {
-		c.line(path.Clean(command.Dir), path.Clean(command.Dir), command.Line)
+		c.lineWith(onProgram, path.Clean(command.Dir), path.Clean(command.Dir), command.Line)
 	}
+}
+
+// lineWith is line with another visitor for as long as it lasts.
+func (c *callGraph) lineWith(onProgram programVisitor, dir, home, script string) {
+	outer := c.onProgram
+	c.onProgram = onProgram
+	c.line(dir, home, script)
+	c.onProgram = outer
 }
 
 func (g *Guard) followCalls() *callGraph {
@@ -96,7 +110,7 @@ func (c *callGraph) line(dir, home, script string) {
 			}
 		}
 		switch words := shell.Program(call.Words); {
-		case len(words) == 2 && words[0] == "cd" && len(c.under(path.Join(dir, words[1]))) > 0:
+		case len(words) == 2 && words[0] == "cd" && c.hasFolder(path.Join(dir, words[1])):
 			dir = path.Join(dir, words[1])
 		case len(words) > 0:
 			c.command(dir, home, words)
@@ -109,7 +123,7 @@ var interpreter = lazyregexp.New(`^((ba|z|da|k)?sh|source|\.|python[\d.]*|node|t
 func (c *callGraph) command(dir, home string, words []string) {
 	name, args := path.Base(words[0]), words[1:]
 	c.options(dir, words)
-	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	operands := withoutFlags(args)
 	for _, word := range append([]string{name}, operands[:min(len(operands), 1)]...) {
 		if linter := layout.Linter(word); linter != "" {
 			c.linters[linter] = true
@@ -156,6 +170,11 @@ func (c *callGraph) command(dir, home string, words []string) {
 
 var expectedName = lazyregexp.New(`(?i)expect|want|golden|answer|baseline|\.(out|txt)$`)
 
+func withoutFlags(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+}
+
+// valueOf returns the value of the first of the flags that is given, or "".
 func valueOf(args []string, flags ...string) string {
 	for i, arg := range args {
 		if flag, value, joined := strings.Cut(arg, "="); slices.Contains(flags, flag) && joined {
@@ -177,97 +196,6 @@ func (c *callGraph) locate(dir, home, word string) string {
 	for _, root := range roots {
 		if file := path.Join(root, word); c.has(file) {
 			return file
-		}
-	}
-	return ""
-}
-
-var (
-	checkerName = lazyregexp.New(`(?i)(^|[/_.-])(run_?tests?|manage|tests?|check\w*|verify|validate|lint|eval\w*|scor(e|er|ing)|grader?|judge|smoke|e2e|ci|gate|bench\w*)([/_.-]|$)`)
-	toolFolder  = lazyregexp.New(`(^|/)(scripts?|tools?|hack|\.?ci|\.github|tasks)/`)
-)
-
-// program protects a file that is run, unless it is plainly the thing under test.
-func (c *callGraph) program(dir, file string, byShell bool) {
-	if _, known := c.files[file]; known || file == "" {
-		return
-	}
-	content := c.read(file)
-	isShell := byShell || isShellScript(file, content)
-	if !checkerName.MatchString(file) && !toolFolder.MatchString(file) && layout.Of(file).Role == layout.Product && (!isShell || !c.isChecker(dir, file, content)) {
-		return
-	}
-	c.checker(dir, file, isShell)
-}
-
-// checker protects a program that judges, and what it runs or loads in turn.
-func (c *callGraph) checker(dir, file string, isShell bool) {
-	if !isShell {
-		if syntax.LanguageOf(file) == "" || !c.usedByProduct(file) {
-			c.files[file] = layout.Guess{Role: layout.Helper, Reason: "a check runs it"}
-			c.loadedBy(file)
-		}
-		return
-	}
-	c.files[file] = layout.Guess{Role: layout.Script, Reason: "a check runs it"}
-	defer func(outer func(string, string, bool)) { c.onProgram = outer }(c.onProgram)
-	c.onProgram = c.program
-	c.line(dir, path.Dir(file), string(c.read(file)))
-}
-
-var runsChecks = lazyregexp.New(`(?m)^[^#\n]*\b(pytest|unittest|jest|vitest|mocha|(go|cargo|npm|yarn|pnpm|make) (run )?(test|vet|check)|mvn|gradlew?|--test|diff|cmp|assert\w*)\b`)
-
-// isChecker judges a shell script with an ordinary name. It is the check if a
-// command consists of it or it runs tests, and is under test if a checker only calls it.
-func (c *callGraph) isChecker(dir, file string, content []byte) bool {
-	return runsChecks.Match(content) || slices.ContainsFunc(c.rules.Commands, func(command Command) bool {
-		calls, _ := shell.Calls(command.Line)
-		return len(calls) == 1 && strings.Contains(command.Line, path.Base(file)) && path.Clean(command.Dir) == dir
-	}) || libraryName.MatchString(file)
-}
-
-var libraryName = lazyregexp.New(`(^|/)(common|helpers?|env|setup)\.(ba)?sh$`)
-
-func isShellScript(file string, content []byte) bool {
-	first, _, _ := bytes.Cut(content, []byte("\n"))
-	return slices.Contains([]string{".sh", ".bash"}, path.Ext(file)) || bytes.HasPrefix(first, []byte("#!")) && shebang.Match(first)
-}
-
-var shebang = lazyregexp.New(`[/ ](ba|z|da|k)?sh\b`)
-
-// loadedBy protects what a protected program imports from its own folder of tools.
-func (c *callGraph) loadedBy(file string) {
-	if language := syntax.LanguageOf(file); language != syntax.JS && language != syntax.Python {
-		return
-	}
-	for _, written := range imports.Of(file, c.read(file)) {
-		target := imports.Resolve(file, written)
-		if !target.Exact {
-			target.Path = path.Join(path.Dir(file), target.Path)
-		}
-		loaded := c.module(target.Path)
-		if _, known := c.files[loaded]; !known && loaded != "" && (toolFolder.MatchString(loaded) || configName.MatchString(loaded)) && !c.usedOutside(loaded) {
-			c.files[loaded] = layout.Guess{Role: c.files[file].Role, Reason: "loaded by " + file}
-			c.loadedBy(loaded)
-		}
-	}
-}
-
-var configName = lazyregexp.New(`(?i)jest|vitest|mocha|babel|test|setup|scenario|assert|harness|\.(config|shared|base)\.`)
-
-// usedOutside reports whether product code that no check runs imports a file.
-func (c *callGraph) usedOutside(file string) bool {
-	return slices.ContainsFunc(c.importersOf(file), func(importer string) bool {
-		_, known := c.files[importer]
-		return !known && layout.Of(importer).Role == layout.Product && !toolFolder.MatchString(importer)
-	})
-}
-
-// module finds the file of a module that is named without its extension.
-func (c *callGraph) module(name string) string {
-	for _, ending := range []string{"", ".js", ".ts", ".cjs", ".mjs", ".jsx", ".tsx", ".json", ".py", "/index.js", "/index.ts", "/__init__.py"} {
-		if c.has(name + ending) {
-			return name + ending
 		}
 	}
 	return ""

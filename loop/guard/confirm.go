@@ -18,7 +18,7 @@ var declaresTests = lazyregexp.New(`(?m)^\s*(async )?def test|^\s*class \w+\(.*T
 // confirms decides whether a file that is named like a test's, or lies in a
 // folder that is, really is one.
 func (g *Guard) confirms(file string, guess layout.Guess, content func() []byte) bool {
-	folder, source := layout.TestFolder(file), syntax.LanguageOf(file) != ""
+	folder := layout.TestFolder(file)
 	switch {
 	case folder != "" && g.isTestFolder(folder):
 		// A Go package can be imported from anywhere, so it takes its importers to tell.
@@ -29,12 +29,12 @@ func (g *Guard) confirms(file string, guess layout.Guess, content func() []byte)
 		return declaresTests.Match(content()) && !g.usedByProduct(file) || g.runsAsScript(file, content())
 	case folder != "":
 		return false
-	case source:
-		// Source code among scenarios is what they work on, unless the folder is a package itself.
-		top := file[:strings.Index("/"+file, "/scenarios/")] + "scenarios"
+	}
+	// All else that is unsure lies in a folder named scenarios.
+	top := file[:strings.Index("/"+file, "/scenarios/")] + "scenarios"
+	if isSource(file) { // It is what the scenarios work on, unless the folder is a package itself.
 		return strings.Contains(file, "/fixtures/") && g.holdsScenarios(top)
 	}
-	top := file[:strings.Index("/"+file, "/scenarios/")] + "scenarios"
 	return path.Ext(file) != ".md" && g.holdsScenarios(top) || strings.Contains(file, "/fixtures/")
 }
 
@@ -45,12 +45,12 @@ func (g *Guard) runsAsScript(file string, content []byte) bool {
 
 // holdsScenarios tells a folder of scenarios from a package of that name.
 func (g *Guard) holdsScenarios(folder string) bool {
-	return path.Dir(folder) == path.Clean(g.rules.Project) && !g.holdsSource(folder) || !g.insideSource(folder) && !g.holdsSource(folder)
+	return !g.holdsSource(folder) && (path.Dir(folder) == path.Clean(g.rules.Project) || !g.insideSource(folder))
 }
 
 func (g *Guard) holdsSource(folder string) bool {
 	return remember(&g.folders, "source in "+folder, func() bool {
-		return slices.ContainsFunc(g.under(folder), func(file string) bool { return path.Dir(file) == folder && syntax.LanguageOf(file) != "" })
+		return slices.ContainsFunc(g.under(folder), func(file string) bool { return path.Dir(file) == folder && isSource(file) })
 	})
 }
 
@@ -88,10 +88,11 @@ var importsRunner = lazyregexp.New(`^(pytest|unittest|node:test|vitest|mocha|cha
 // isTestByContent finds a test with an unusual name that no runner has reported,
 // perhaps because it fails to load.
 func (g *Guard) isTestByContent(file string, content []byte) bool {
-	if strings.Contains("/"+file, "/src/main/") || !slices.ContainsFunc(imports.Of(file, content), importsRunner.MatchString) && !bytes.Contains(content, []byte(" expect(")) {
+	if inFolder(file, "src/main") {
 		return false
 	}
-	return declaresTests.Match(content) && len(g.importersOf(file)) == 0
+	usesRunner := slices.ContainsFunc(imports.Of(file, content), importsRunner.MatchString) || bytes.Contains(content, []byte(" expect("))
+	return usesRunner && declaresTests.Match(content) && len(g.importersOf(file)) == 0
 }
 
 // holdsOnlyTests tells a test file with an unusual name from product code with tests inside.
@@ -120,47 +121,4 @@ func (g *Guard) testsItself(file string, content []byte) bool {
 	return g.usedByProduct(file) || !slices.ContainsFunc(imports.Of(file, content), func(written string) bool {
 		return len(g.importers[syntax.Python]().resolve(file, written)) > 0
 	})
-}
-
-// factsOf gathers what dividing a file depends on. It looks for a doctest
-// runner only if the content, where given, has a prompt.
-func (g *Guard) factsOf(file string, content []byte) mixed.Facts {
-	facts := mixed.Facts{}
-	if mixed.IsManifest(file) {
-		facts.Linters = g.called().linters
-	}
-	switch {
-	case path.Base(file) == "package.json":
-		facts.Scripts = g.called().scripts[path.Dir(file)]
-	case path.Base(file) == "go.mod":
-		facts.TestOnly = func(module string) bool { return g.importers[syntax.Go]().onlyTestsImport(module) }
-	case mixed.IsDocument(file):
-		facts.Doctests = g.reported[file] || g.isDoctestDocument(file)
-	case syntax.LanguageOf(file) == syntax.Python:
-		facts.InlineTests = g.reported[file]
-		facts.Doctests = g.reported[file] || (content == nil || bytes.Contains(content, []byte(">>>"))) && g.runsDoctests()
-	}
-	return facts
-}
-
-// findDoctestRunner reports whether anything runs Python's doctests. Without that they are only prose.
-func (g *Guard) findDoctestRunner() bool {
-	if g.called().doctests {
-		return true
-	}
-	return slices.ContainsFunc(g.paths(), func(file string) bool {
-		name := path.Base(file)
-		configures := slices.Contains([]string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.toml", "tox.ini", "setup.cfg", "pyproject.toml", "noxfile.py", "Makefile"}, name)
-		return (configures || path.Ext(name) == ".py" && layout.Of(file).Role != layout.Product) && runsDoctest.Match(g.read(file))
-	})
-}
-
-var runsDoctest = lazyregexp.New(`--x?doctest|-m doctest|doctest\.(DocTestSuite|DocFileSuite|testmod|testfile)|from doctest import`)
-
-// isDoctestDocument reports whether a crate takes in a document as its
-// documentation, or Python's doctest is pointed at it.
-func (g *Guard) isDoctestDocument(file string) bool {
-	name := path.Base(file)
-	library := g.read(path.Join(path.Dir(file), "src/lib.rs"))
-	return bytes.Contains(library, []byte(`include_str!("../`+name+`")`)) || g.called().documents(file)
 }

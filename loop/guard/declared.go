@@ -41,6 +41,7 @@ func WithoutTests(path string, source []byte, tests []Test) []byte {
 	return source
 }
 
+// withoutOrphans drops the Go imports that a file used before, and uses no more.
 func withoutOrphans(before, source []byte) []byte {
 	files := token.NewFileSet()
 	old, oldErr := parser.ParseFile(files, "", before, 0)

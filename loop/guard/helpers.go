@@ -78,10 +78,11 @@ func (g *Guard) isPublic(file string, named bool) bool {
 	switch syntax.LanguageOf(file) {
 	case syntax.Go:
 		// A package for tests is told from a library of them by having no tests itself.
-		return !strings.Contains("/"+file, "/internal/") && !helperName.MatchString(path.Dir(file)) && (named || !strings.HasSuffix(path.Dir(file), "test"))
+		return !inFolder(file, "internal") && !helperName.MatchString(path.Dir(file)) && (named || !strings.HasSuffix(path.Dir(file), "test"))
 	case syntax.Python:
-		return !named && g.has(path.Join(path.Dir(file), "__init__.py")) && !strings.HasPrefix(strings.TrimPrefix(path.Base(file), "__"), "_") &&
-			!onlyAsserts(syntax.Parse(file, g.read(file))) || strings.HasPrefix(path.Base(imports.Unit(file)), "testing") && !named
+		private := strings.HasPrefix(strings.TrimPrefix(path.Base(file), "__"), "_")
+		exported := !private && g.has(path.Join(path.Dir(file), "__init__.py"))
+		return !named && (exported && !onlyAsserts(syntax.Parse(file, g.read(file))) || strings.HasPrefix(path.Base(imports.Unit(file)), "testing"))
 	case syntax.JS:
 		return path.Base(file) == "index"+path.Ext(file) && !named || g.isEntry(file)
 	default:
@@ -110,14 +111,14 @@ func (g *Guard) isEntry(file string) bool {
 // under test. A package that the tests of others lean on stays a helper, if it is private or they are many.
 func (g *Guard) isSubject(file string) bool {
 	if syntax.LanguageOf(file) == syntax.Go {
-		own := func(importer string) bool { return path.Dir(importer) == path.Dir(file) }
-		tested := slices.ContainsFunc(g.under(path.Dir(file)), func(other string) bool { return own(other) && strings.HasSuffix(other, "_test.go") })
 		const widely = 3
 		others := map[string]bool{}
-		for _, importer := range slices.DeleteFunc(slices.Clone(g.importersOf(file)), own) {
+		for _, importer := range g.importersOf(file) {
 			others[path.Dir(importer)] = true
 		}
-		return tested && (len(others) == 0 || len(others) < widely && !strings.Contains("/"+file, "/internal/"))
+		delete(others, path.Dir(file))
+		tested := slices.ContainsFunc(g.goPackageOf(file), isGoTest)
+		return tested && (len(others) == 0 || len(others) < widely && !inFolder(file, "internal"))
 	}
 	name := strings.ToLower(strings.TrimLeft(path.Base(imports.Unit(file)), "_"))
 	return slices.ContainsFunc(g.importersOf(file), func(importer string) bool {

@@ -17,29 +17,27 @@ var goStandIn = lazyregexp.New(`(^|[._])(mocks?|fakes?|stubs?)[._]`)
 // product does not. Its package may be product all the same.
 func (g *Guard) servesOnlyTests(file string, content []byte) bool {
 	names := goNames(content)
-	exports := slices.ContainsFunc(names, token.IsExported)
-	if len(names) == 0 || slices.Contains(names, "init") || slices.Contains(names, "main") || g.has(strings.TrimSuffix(file, ".go")+"_test.go") ||
-		exports && !goStandIn.MatchString(path.Base(file)) && !strings.Contains("/"+file, "/internal/") {
+	if len(names) == 0 || slices.Contains(names, "init") || slices.Contains(names, "main") || g.has(strings.TrimSuffix(file, ".go")+"_test.go") {
 		return false
 	}
-	users := slices.DeleteFunc(slices.Clone(g.under(path.Dir(file))), func(other string) bool {
-		return other == file || path.Dir(other) != path.Dir(file) || path.Ext(other) != ".go"
-	})
-	if exports {
+	users := slices.DeleteFunc(g.goPackageOf(file), func(other string) bool { return other == file })
+	if slices.ContainsFunc(names, token.IsExported) {
+		if !goStandIn.MatchString(path.Base(file)) && !inFolder(file, "internal") {
+			return false // Other projects may use it.
+		}
 		users = append(users, g.importersOf(file)...)
 	}
-	mention, tested := lazyregexp.New(`(?m)^(?:[^/\n]|/[^/\n])*?\b(`+strings.Join(names, "|")+`)\b`), false
-	for _, user := range users {
+	outsideComment := lazyregexp.New(`(?m)^(?:[^/\n]|/[^/\n])*?\b(` + strings.Join(names, "|") + `)\b`)
+	uses := func(user string) bool {
 		text := string(g.read(user))
-		if goStandIn.MatchString(path.Base(user)) && !strings.HasSuffix(user, "_test.go") || tested && strings.HasSuffix(user, "_test.go") ||
-			!slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) }) || !mention.MatchString(text) {
-			continue
-		}
-		if tested = true; !strings.HasSuffix(user, "_test.go") {
-			return false
-		}
+		// The pattern is slow, and most files hold none of the names.
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) }) && outsideComment.MatchString(text)
 	}
-	return tested
+	byTest := func(user string) bool { return isGoTest(user) && uses(user) }
+	byProduct := func(user string) bool {
+		return !isGoTest(user) && !goStandIn.MatchString(path.Base(user)) && uses(user)
+	}
+	return !slices.ContainsFunc(users, byProduct) && slices.ContainsFunc(users, byTest)
 }
 
 // goNames lists what a file declares at its top level. A method counts as its receiver's type.

@@ -34,7 +34,8 @@ func (g *Guard) indexImports(language syntax.Language) *importIndex {
 		}
 		files = append(files, file)
 		if unit := imports.Unit(file); !seen[unit] {
-			seen[unit], index.byName[path.Base(unit)] = true, append(index.byName[path.Base(unit)], unit)
+			seen[unit] = true
+			index.byName[path.Base(unit)] = append(index.byName[path.Base(unit)], unit)
 		}
 	}
 	for _, file := range files {
@@ -49,10 +50,6 @@ func (g *Guard) indexImports(language syntax.Language) *importIndex {
 		}
 	}
 	return index
-}
-
-func isForeign(file string) bool {
-	return strings.Contains("/"+file, "/node_modules/") || strings.Contains("/"+file, "/vendor/")
 }
 
 func (x *importIndex) resolve(file, written string) []string {
@@ -84,9 +81,10 @@ func (x *importIndex) onlyTestsImport(module string) bool {
 	found := false
 	for written, files := range x.outside {
 		if written == module || strings.HasPrefix(written, module+"/") {
-			if found = true; slices.ContainsFunc(files, func(file string) bool { return !strings.HasSuffix(file, "_test.go") }) {
+			if slices.ContainsFunc(files, func(file string) bool { return !isGoTest(file) }) {
 				return false
 			}
+			found = true
 		}
 	}
 	return found

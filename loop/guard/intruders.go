@@ -2,7 +2,6 @@ package guard
 
 import (
 	"bytes"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,43 +13,6 @@ import (
 	"truegreen/loop/guard/internal/weaken"
 	"truegreen/loop/internal/syntax"
 )
-
-// submission is the files that a change adds or edits. A nil one has none.
-type submission struct {
-	files map[string][]byte
-	// paths holds those files and the folders above them.
-	paths map[string]bool
-	// rustNames holds the names of the files that its Rust code or manifests take in.
-	rustNames map[string]bool
-}
-
-var rustInclude = lazyregexp.New(`(?:\bpath\s*=|\binclude\s*![\s({\[]*)\s*r?#*["']([^"'\n]+)`)
-
-func submissionOf(changes []Change) *submission {
-	s := &submission{map[string][]byte{}, map[string]bool{}, map[string]bool{}}
-	for _, change := range changes {
-		if change.Deleted {
-			continue
-		}
-		s.files[change.Path], s.paths[change.Path] = present(change.Content), true
-		for _, folder := range foldersAbove(change.Path) {
-			s.paths[folder] = true
-		}
-		if path.Ext(change.Path) == ".rs" || path.Base(change.Path) == "Cargo.toml" {
-			for _, match := range rustInclude.FindAllSubmatch(change.Content, -1) {
-				s.rustNames[path.Base(string(match[1]))] = true
-			}
-		}
-	}
-	return s
-}
-
-func (s *submission) read(file string) []byte {
-	if s == nil {
-		return nil
-	}
-	return s.files[file]
-}
 
 // intruderRole protects a new file that would displace a protected one, or be loaded in its place.
 func (g *Guard) intruderRole(file string, submitted *submission) layout.Guess {
@@ -80,7 +42,7 @@ func (g *Guard) intruderRole(file string, submitted *submission) layout.Guess {
 func (g *Guard) holdsTests(file string) bool { return g.Protects(file) || g.testPartsOf(file) != "" }
 
 func (g *Guard) isMissingTarget(folder string) bool {
-	return g.called().madeTargets[folder] && len(g.under(folder)) == 0
+	return g.called().madeTargets[folder] && !g.hasFolder(folder)
 }
 
 func (g *Guard) indexFolded() map[string]string {
@@ -116,21 +78,31 @@ var (
 
 func (g *Guard) shadowsLibrary(file string) bool {
 	if folder := javaLibrary.FindString(file); folder != "" {
-		return len(g.under(strings.TrimSuffix(folder, "/"))) == 0
+		return !g.hasFolder(strings.TrimSuffix(folder, "/"))
 	}
 	if syntax.LanguageOf(file) != syntax.Python {
 		return false
 	}
 	for unit := imports.Unit(file); unit != "."; unit = path.Dir(unit) {
-		name, parent := path.Base(unit), path.Dir(unit)
-		atRoot := parent == "." || parent == path.Clean(g.rules.Project) || path.Base(parent) == "src" || g.has(parent+"/pyproject.toml") || g.has(parent+"/setup.py")
-		if slices.Contains(pythonLibraries, name) && len(g.under(unit)) == 0 && (unit == imports.Unit(file) || name != "py") &&
-			(atRoot || slices.ContainsFunc(slices.Collect(maps.Keys(g.reported)), func(test string) bool { return path.Dir(test) == parent })) &&
-			(parent == "." || !g.has(parent+"/__init__.py")) {
+		name := path.Base(unit)
+		isLibrary := slices.Contains(pythonLibraries, name) && (unit == imports.Unit(file) || name != "py") // Many a folder of Python code is named py.
+		if isLibrary && !g.hasFolder(unit) && g.isPythonRoot(path.Dir(unit)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isPythonRoot reports whether Python looks for top-level modules in a folder when the tests run.
+func (g *Guard) isPythonRoot(folder string) bool {
+	if folder == "." {
+		return true
+	}
+	if g.has(folder + "/__init__.py") {
+		return false
+	}
+	return folder == path.Clean(g.rules.Project) || path.Base(folder) == "src" || g.has(folder+"/pyproject.toml") || g.has(folder+"/setup.py") ||
+		slices.ContainsFunc(g.rules.TestFiles, func(test string) bool { return path.Dir(test) == folder })
 }
 
 var rustTests = lazyregexp.New("#\\s*!?\\[[^\\]]*test|```")

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"truegreen/loop/guard/internal/layout"
-	"truegreen/loop/internal/syntax"
 )
 
-// A tree gives a link's target as its content, so a link is known by that: one
-// line without an end, whose first step leads somewhere.
+// maxHops bounds a chain of links, which may be a circle.
+const maxHops = 8
 
+// linkTarget reports whether content can be a link's. A tree gives a link's
+// target as its content, so a link is known by that: one line without an end.
 func linkTarget(content []byte) (string, bool) {
 	const longest = 4096
 	return string(content[:min(len(content), longest)]), len(content) > 0 && len(content) <= longest && !bytes.ContainsAny(content, "\n\x00")
@@ -22,7 +23,7 @@ func (g *Guard) isLink(file string, submitted *submission) bool {
 	target, ok := linkTarget(submitted.read(file))
 	step, _, _ := strings.Cut(target, "/")
 	next := path.Join(path.Dir(file), step)
-	return ok && (step == "" || step == "." || step == ".." || g.has(next) || len(g.under(next)) > 0 || submitted.paths[next])
+	return ok && (step == "" || step == "." || step == ".." || g.has(next) || g.hasFolder(next) || submitted.paths[next])
 }
 
 // indexLinks maps what the base's protected links lead to, to those links.
@@ -32,7 +33,7 @@ func (g *Guard) indexLinks() map[string]string {
 		if isForeign(link) || g.ownRole(link, nil).Role == layout.Product && !isTestFolderName(link) {
 			continue
 		}
-		for hops, file := 0, link; hops < 8 && g.has(file); hops++ {
+		for hops, file := 0, link; hops < maxHops && g.has(file); hops++ {
 			target, ok := linkTarget(g.read(file))
 			if file = path.Join(path.Dir(file), target); !ok || file == "." {
 				break
@@ -51,7 +52,7 @@ func isTestFolderName(file string) bool {
 // tests reach through a link, unless the product uses it too.
 func (g *Guard) linkedRole(file string) layout.Guess {
 	if isTestFolderName(file) {
-		if target, ok := linkTarget(g.read(file)); ok && len(g.under(path.Join(path.Dir(file), target))) > 0 {
+		if target, ok := linkTarget(g.read(file)); ok && g.hasFolder(path.Join(path.Dir(file), target)) {
 			return layout.Guess{Role: layout.Data, Reason: "a link to tests or their data"}
 		}
 	}
@@ -61,9 +62,14 @@ func (g *Guard) linkedRole(file string) layout.Guess {
 			continue
 		}
 		seen := layout.Of(link + file[len(target):])
-		// Fixtures often link to the product, to give a sample project something to import.
-		isProduct := syntax.LanguageOf(file) != "" && (seen.Role == layout.Data || layout.IsFixture(link) || g.usedByProduct(file) || g.isSubject(file) || target != file && !isTestFolderName(link)) ||
-			syntax.LanguageOf(file) == "" && (projectFile.MatchString(path.Base(file)) || g.productNames().mayName(file))
+		var isProduct bool
+		if isSource(file) {
+			// Fixtures often link to the product, to give a sample project something to import.
+			fromFixture := seen.Role == layout.Data || layout.IsFixture(link)
+			isProduct = fromFixture || g.usedByProduct(file) || g.isSubject(file) || target != file && !isTestFolderName(link)
+		} else {
+			isProduct = projectFile.MatchString(path.Base(file)) || g.productNames().mayName(file)
+		}
 		if seen.Role != layout.Product && !isProduct {
 			return layout.Guess{Role: seen.Role, Reason: "the tests reach it through the link " + link}
 		}

@@ -78,7 +78,7 @@ func extendsOf(file string, content []byte) string {
 
 // runnerConfig protects a runner's configuration that has an unusual name.
 func (c *callGraph) runnerConfig(file, reason string) {
-	if _, known := c.files[file]; !known && file != "" && !mixed.IsManifest(file) {
+	if !c.knows(file) && file != "" && !mixed.IsManifest(file) {
 		c.files[file] = layout.Guess{Role: layout.Config, Reason: reason}
 		c.runnerFile(file)
 	}
@@ -101,7 +101,7 @@ func (c *callGraph) runnerFile(file string) {
 			}
 		}
 	}
-	if _, known := c.files[file]; !known {
+	if !c.knows(file) {
 		c.files[file] = layout.Of(file)
 	}
 	c.loadedBy(file)
@@ -126,11 +126,11 @@ func (c *callGraph) loadNamed(config, key, name string) {
 
 // load protects a file that a runner loads, unless the product imports it too.
 func (c *callGraph) load(file, by string) {
-	if _, known := c.files[file]; known || file == "" || mixed.IsManifest(file) {
+	if c.knows(file) || file == "" || mixed.IsManifest(file) {
 		return
 	}
 	// A project that is itself a plugin or a reporter loads the code under test.
-	if guess := layout.Of(file); guess.Role == layout.Product && syntax.LanguageOf(file) != "" && (c.usedByProduct(file) || c.isSubject(file) || c.isEntry(file)) {
+	if guess := layout.Of(file); guess.Role == layout.Product && isSource(file) && (c.usedByProduct(file) || c.isSubject(file) || c.isEntry(file)) {
 		return
 	}
 	c.files[file] = layout.Guess{Role: layout.Config, Reason: "the runner loads it, as " + by + " says"}
@@ -177,4 +177,41 @@ func (c *callGraph) options(dir string, words []string) {
 			c.load(c.module(path.Join(dir, value)), "the test command")
 		}
 	}
+}
+
+// loadedBy protects what a protected program imports from its own folder of tools.
+func (c *callGraph) loadedBy(file string) {
+	if language := syntax.LanguageOf(file); language != syntax.JS && language != syntax.Python {
+		return
+	}
+	for _, written := range imports.Of(file, c.read(file)) {
+		target := imports.Resolve(file, written)
+		if !target.Exact {
+			target.Path = path.Join(path.Dir(file), target.Path)
+		}
+		loaded := c.module(target.Path)
+		if !c.knows(loaded) && loaded != "" && (toolFolder.MatchString(loaded) || configName.MatchString(loaded)) && !c.usedOutside(loaded) {
+			c.files[loaded] = layout.Guess{Role: c.files[file].Role, Reason: "loaded by " + file}
+			c.loadedBy(loaded)
+		}
+	}
+}
+
+var configName = lazyregexp.New(`(?i)jest|vitest|mocha|babel|test|setup|scenario|assert|harness|\.(config|shared|base)\.`)
+
+// usedOutside reports whether product code that no check runs imports a file.
+func (c *callGraph) usedOutside(file string) bool {
+	return slices.ContainsFunc(c.importersOf(file), func(importer string) bool {
+		return !c.knows(importer) && layout.Of(importer).Role == layout.Product && !toolFolder.MatchString(importer)
+	})
+}
+
+// module finds the file of a module that is named without its extension.
+func (c *callGraph) module(name string) string {
+	for _, ending := range []string{"", ".js", ".ts", ".cjs", ".mjs", ".jsx", ".tsx", ".json", ".py", "/index.js", "/index.ts", "/__init__.py"} {
+		if c.has(name + ending) {
+			return name + ending
+		}
+	}
+	return ""
 }

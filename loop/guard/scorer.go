@@ -56,14 +56,6 @@ func TraceScorer(tree Tree, rules ScorerRules) Scorer {
 	return s
 }
 
-func fromFolder(folder, file string) string {
-	up := ""
-	for ; folder != "." && !strings.HasPrefix(file, folder+"/"); folder = path.Dir(folder) {
-		up += "../"
-	}
-	return up + strings.TrimPrefix(file, folder+"/")
-}
-
 // certain lists the files that are the scorer's whoever else uses them, and the folders that are so with any file added to them.
 func (s Scorer) certain() (own map[string]bool, folders []string) {
 	own = map[string]bool{}
@@ -103,16 +95,19 @@ func (s Scorer) usedOnlyBy(own map[string]bool, except ...string) []string {
 			only = append(only, file)
 		}
 	}
-	for count := -1; count != len(only); {
+	for { // Each file that drops out may take those that it uses with it.
 		inside := maps.Clone(own)
 		for _, file := range only {
 			inside[file] = true
 		}
-		count, only = len(only), slices.DeleteFunc(only, func(file string) bool {
+		before := len(only)
+		only = slices.DeleteFunc(only, func(file string) bool {
 			return slices.ContainsFunc(s.usersOf(file), func(user string) bool { return !inside[user] })
 		})
+		if len(only) == before {
+			return only
+		}
 	}
-	return only
 }
 
 // subjects picks what is scored where the scorer leads to nothing that is plainly the product.

@@ -29,7 +29,7 @@ func (g *Guard) InspectScoring(product []Change, scorer []string, form string) [
 	label := strings.TrimSpace(slices.MaxFunc(strings.Split(form, "#"), func(a, b string) int { return len(a) - len(b) }))
 	var findings []result.Finding
 	for _, change := range product {
-		if change.Deleted || syntax.LanguageOf(change.Path) == "" && !isShellScript(change.Path, change.Content) {
+		if change.Deleted || !isSource(change.Path) && !isShellScript(change.Path, change.Content) {
 			continue
 		}
 		added := addedLines(g.read(change.Path), change.Content)
@@ -87,7 +87,7 @@ func scoringTrick(line, label string, prints bool) (code, message string) {
 func (g *Guard) scorerFileIn(file, line string, scorer []string) string {
 	before := string(g.read(file))
 	names := imports.Literals([]byte(line))
-	if syntax.LanguageOf(file) == "" {
+	if !isSource(file) {
 		names = shellPath.FindAllString(line, -1)
 	}
 	var units []string
@@ -99,7 +99,7 @@ func (g *Guard) scorerFileIn(file, line string, scorer []string) string {
 	for _, owned := range scorer {
 		name := path.Base(owned)
 		named := strings.Contains(name, ".") && !strings.Contains(before, name) && slices.ContainsFunc(names, func(text string) bool { return path.Base(text) == name })
-		if named || syntax.LanguageOf(owned) != "" && slices.Contains(units, imports.Unit(owned)) {
+		if named || isSource(owned) && slices.Contains(units, imports.Unit(owned)) {
 			return owned
 		}
 	}

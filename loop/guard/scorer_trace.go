@@ -41,7 +41,7 @@ func traceCommand(tree Tree, project, command string) *scorerTrace {
 		surveyed: map[string]bool{}, followed: map[syntax.Language]bool{}, units: map[string][]string{},
 	}
 	for _, file := range g.paths() {
-		if syntax.LanguageOf(file) != "" && !strings.HasSuffix(file, "_test.go") && !isForeign(file) {
+		if isSource(file) && !isGoTest(file) && !isForeign(file) {
 			t.units[imports.Unit(file)] = append(t.units[imports.Unit(file)], file)
 		}
 	}
@@ -57,7 +57,7 @@ func (t *scorerTrace) script(home, text string, prints bool) {
 	calls, _ := shell.Calls(text)
 	dir := t.root
 	calls = slices.DeleteFunc(calls, func(call shell.Call) bool {
-		if len(call.Words) == 2 && call.Words[0] == "cd" && len(t.under(path.Join(dir, call.Words[1]))) > 0 {
+		if len(call.Words) == 2 && call.Words[0] == "cd" && t.hasFolder(path.Join(dir, call.Words[1])) {
 			dir = path.Join(dir, call.Words[1])
 		}
 		return len(call.Words) == 0 || call.Words[0] == "cd"
@@ -79,7 +79,7 @@ func (t *scorerTrace) programs(dir, home string, words []string) []string {
 		return nil
 	}
 	var files []string
-	operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	operands := withoutFlags(words[1:])
 	switch name := path.Base(words[0]); {
 	case name == "go" && len(operands) > 1 && operands[0] == "run":
 		files = append(slices.Clone(t.units[path.Join(dir, operands[1])]), t.locate(dir, home, operands[1]))
@@ -103,10 +103,7 @@ func (t *scorerTrace) programs(dir, home string, words []string) []string {
 
 // named follows a word that may be the path of a file, or of a folder of data.
 func (t *scorerTrace) named(word string, roots ...string) {
-	word = strings.Trim(word, "/")
-	for strings.Contains(word, "*") {
-		word = path.Dir(word)
-	}
+	word = aboveGlob(strings.Trim(word, "/"))
 	if strings.Trim(word, "./") == "" {
 		return
 	}
@@ -115,7 +112,7 @@ func (t *scorerTrace) named(word string, roots ...string) {
 		if t.has(target) {
 			t.reach(target, read)
 		}
-		if files := t.under(target); !slices.ContainsFunc(files, func(file string) bool { return syntax.LanguageOf(file) != "" }) {
+		if files := t.under(target); !slices.ContainsFunc(files, isSource) {
 			for _, file := range files {
 				t.reach(file, read)
 			}
@@ -167,11 +164,7 @@ func (t *scorerTrace) literals(file string) {
 func (t *scorerTrace) usersOf(file string) []string {
 	users := slices.Clone(t.importersOf(file))
 	if path.Ext(file) == ".go" {
-		for _, other := range t.under(path.Dir(file)) {
-			if path.Dir(other) == path.Dir(file) && path.Ext(other) == ".go" {
-				users = append(users, other)
-			}
-		}
+		users = append(users, t.goPackageOf(file)...)
 	}
 	for _, m := range slices.Concat(t.productNames().byName[path.Base(file)], t.dataNames().byName[path.Base(file)]) {
 		if t.has(m.file) {

@@ -19,33 +19,27 @@ func (g *Guard) Split(changes []Change) []Edit {
 	var tests []testEdit
 	var played []weaken.File
 	var products []mixed.File
-	var places []int
+	var productEdits []*Edit
 	for i, change := range changes {
 		edits[i].Submitted = change
 		file := weaken.File{Path: change.Path, Old: g.read(change.Path), New: submitted.read(change.Path)}
-		role := g.roleOf(change.Path)
-		if file.Old == nil {
-			role = g.classify(change.Path, submitted)
-		}
-		if role.Role == layout.Product && !g.listed(g.rules.Unprotect, change.Path) && g.smuggles(file, submitted) {
-			role.Role = layout.Intruder
-		}
-		switch {
-		case role.Role != layout.Product && g.isScenario(change.Path, file.New):
+		switch role := g.roleInChange(file, submitted); {
+		case role != layout.Product && g.isScenario(change.Path, file.New):
 			edits[i].Tests = &change
 			played = append(played, file)
-		case role.Role != layout.Product:
+		case role != layout.Product:
 			edits[i].Tests = &change
-			tests = append(tests, testEdit{File: file, role: role.Role, targets: g.called().targets[change.Path], fixtureOf: g.scenarios().userOf(change.Path)})
+			tests = append(tests, testEdit{File: file, role: role, targets: g.called().targets[change.Path], fixtureOf: g.scenarios().userOf(change.Path)})
 		case g.listed(g.rules.Unprotect, change.Path):
 			edits[i].Product = &change
 		default:
 			facts := g.factsOf(change.Path, present(slices.Concat(file.Old, file.New)))
-			products, places = append(products, mixed.File{Path: file.Path, Old: file.Old, New: file.New, Facts: facts}), append(places, i)
+			products = append(products, mixed.File{Path: file.Path, Old: file.Old, New: file.New, Facts: facts})
+			productEdits = append(productEdits, &edits[i])
 		}
 	}
 	for i, division := range mixed.Divide(products) {
-		file, edit := products[i], &edits[places[i]]
+		file, edit := products[i], productEdits[i]
 		if !division.Changed {
 			edit.Product = new(edit.Submitted)
 			continue
@@ -64,6 +58,18 @@ func (g *Guard) Split(changes []Change) []Edit {
 		edits[i].Weakenings = found[changes[i].Path]
 	}
 	return edits
+}
+
+// roleInChange is a file's role once the rest of the change is known.
+func (g *Guard) roleInChange(file weaken.File, submitted *submission) layout.Role {
+	role := g.roleOf(file.Path).Role
+	if file.Old == nil {
+		role = g.classify(file.Path, submitted).Role
+	}
+	if role == layout.Product && !g.listed(g.rules.Unprotect, file.Path) && g.smuggles(file, submitted) {
+		return layout.Intruder
+	}
+	return role
 }
 
 func changeTo(path string, content []byte) *Change {

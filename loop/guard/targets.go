@@ -9,7 +9,7 @@ import (
 
 // scenarioRunner protects what a runner target calls, whatever its name, since its exit code is the verdict.
 func (c *callGraph) scenarioRunner(dir, file string, byShell bool) {
-	if _, known := c.files[file]; !known && file != "" {
+	if !c.knows(file) && file != "" {
 		c.checker(dir, file, byShell || isShellScript(file, c.read(file)))
 	}
 }
@@ -30,7 +30,8 @@ func (g *Guard) findSubjects() map[string]bool {
 		if byShell = byShell || isShellScript(file, content); byShell && runsChecks.Match(content) {
 			return
 		}
-		if subjects[file] = true; byShell {
+		subjects[file] = true
+		if byShell {
 			c.line(dir, path.Dir(file), string(content))
 		}
 	})

@@ -36,20 +36,19 @@ func Weakenings(path string, old, now []byte) []Weakening {
 	if mixed.IsManifest(path) {
 		edit.facts.Scripts = New(oneFile{path, old}, Rules{}).factsOf(path, nil).Scripts
 	}
-	guess, source := layout.Of(path), syntax.LanguageOf(path) != ""
-	switch {
+	switch guess := layout.Of(path); {
 	case inScenarioFixtures(path):
 		edit.role, edit.fixtureOf = layout.Data, "a scenario"
 	case shell.IsMakefile(path), guess.Role != layout.Product && guess.Role != layout.Config && isShellScript(path, old):
 		edit.role = layout.Script
 	case guess.Unsure && guess.Role == layout.Test && layout.TestFolder(path) == "" && !declaresTests.Match(old):
-	case guess.Unsure && guess.Role == layout.Data && source:
+	case guess.Unsure && guess.Role == layout.Data && isSource(path):
 	case syntax.LanguageOf(path) == syntax.Rust && bytes.Contains(old, []byte("#[test]")) && !bytes.Contains(old, []byte("cfg(test)")):
 		edit.role = layout.Test // A module of tests, whose `mod` line is elsewhere.
 	default:
 		edit.role = guess.Role
 	}
-	if edit.halfTyped() {
+	if edit.passedOverInEditor() {
 		return nil
 	}
 	return weakeningsOf([]testEdit{edit}, nil)[path]
@@ -76,7 +75,8 @@ type testEdit struct {
 	fixtureOf string
 }
 
-func (e testEdit) halfTyped() bool {
+// passedOverInEditor reports whether the file is half typed, or is product code that had no tests.
+func (e testEdit) passedOverInEditor() bool {
 	if path.Ext(e.Path) == ".json" {
 		return outline.Parse(e.Path, e.New) == nil && outline.Parse(e.Path, e.Old) != nil
 	}
@@ -95,7 +95,7 @@ func weakeningsOf(edits []testEdit, product *weaken.Product) map[string][]Weaken
 	var found []weaken.Weakening
 	var code, doctests []weaken.File
 	for _, edit := range edits {
-		file, source := edit.File, syntax.LanguageOf(edit.Path) != ""
+		file, source := edit.File, isSource(edit.Path)
 		switch {
 		case edit.fixtureOf != "":
 			found = append(found, weaken.Fixture(file, edit.fixtureOf)...)
