@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"truegreen/loop/config"
@@ -76,6 +77,39 @@ func (p Project) loopAgent(ctx context.Context, s setup, request FixRequest, ear
 		return nil, nil
 	}
 	return nil, err
+}
+
+// NoWriterError means that a growth loop's agent cannot write tests. Choices lists those that can.
+type NoWriterError struct {
+	Agent   string
+	Choices []AgentChoice
+}
+
+func (e *NoWriterError) Error() string {
+	return "the agent " + e.Agent + " only repairs code, and cannot write a test; name another with --agent or --agent-cmd"
+}
+
+// testWriter is loopAgent for a growth loop, which takes and offers only agents that can write tests.
+func (p Project) testWriter(ctx context.Context, s setup, request FixRequest) (agent.Agent, error) {
+	worker, err := p.loopAgent(ctx, s, request, nil)
+	unnamed := errors.As(err, new(*NoAgentError))
+	if !unnamed && (err != nil || worker == nil || request.DryRun || agent.WritesTests(worker)) {
+		return worker, err
+	}
+	writers := slices.DeleteFunc(foundAgents(ctx), func(choice AgentChoice) bool {
+		found, err := p.namedAgent(choice.Name, s.config.Agent)
+		return err != nil || !agent.WritesTests(found)
+	})
+	const none = `no agent that can write tests was found. Install a coding agent, start Ollama, or set "agent" in ` + config.FileName + ". Finding gaps needs none"
+	switch {
+	case unnamed && len(writers) == 0:
+		return nil, Usagef(none)
+	case unnamed:
+		return nil, UsageError{&NoAgentError{writers}}
+	case len(writers) == 0:
+		return nil, Usagef("the agent %s only repairs code, and cannot write a test, and "+none, worker.Name())
+	}
+	return nil, UsageError{&NoWriterError{worker.Name(), writers}}
 }
 
 func (p Project) namedAgent(name string, configured config.Agent) (agent.Agent, error) {

@@ -57,13 +57,10 @@ func (p Project) growJob(ctx context.Context, s setup, loop config.Loop, request
 	var worker agent.Agent
 	if !request.List {
 		start.Kind, start.MaxRounds = journal.Grow, cmp.Or(request.Rounds, config.DefaultGrowthRounds)
-		switch worker, err = p.loopAgent(ctx, s, request.FixRequest, nil); {
+		switch worker, err = p.testWriter(ctx, s, request.FixRequest); {
 		case err != nil:
 			return Job{}, err
-		case worker == nil:
-		case !agent.WritesTests(worker) && !request.DryRun:
-			return Job{}, Usagef("the agent %s only repairs code, and cannot write a test; name another with --agent or --agent-cmd", worker.Name())
-		default:
+		case worker != nil:
 			start.Agent, start.AgentKey = worker.Name(), mutants.ID(worker.Name(), request.AgentCommand, s.config.Agent.Run)
 		}
 		if request.DryRun {

@@ -160,8 +160,17 @@ func TestNewTestThatFailsLeadsToAFix(t *testing.T) {
 }
 
 func TestGrowingNeedsAnAgentThatWritesTests(t *testing.T) {
-	t.Setenv("PATH", filepath.Dir(testenv.Program(t, "git"))) // The developer may have coding agents elsewhere.
+	lsptest.Binary(t)
+	programs := testenv.Folder(t, "")
+	t.Setenv("PATH", programs+string(filepath.ListSeparator)+filepath.Dir(testenv.Program(t, "git"))) // The developer may have coding agents elsewhere.
 	editor := open(t, testenv.Repository(t, lsptest.Shop+"-- truegreen.json --\n"+`{"agent": "search"}`), "price.go")
 	editor.Choose("price.go", 1, "Grow tests for this file")
 	editor.ExpectMessage("no agent that can write tests was found")
+
+	testenv.Write(t, programs, "claude", "#!/bin/sh\nexit 1\n")
+	editor.WillAnswer("claude")
+	ended := editor.Follow(editor.Execute("truegreen.grow", editor.URI("price.go")))
+	if remembered := must(terminalIn(t, editor.Path(".")).store.Choices()).Agent; !strings.Contains(ended.Tooltip, " · claude") || remembered != "" {
+		t.Errorf("the run ended as %+v, and %q is remembered", ended, remembered)
+	}
 }

@@ -83,6 +83,8 @@ func (c *invocation) planLoop(fits func(report.Card) bool) (plan loopPlan, err e
 	return plan, err
 }
 
+func agentTitle(agent report.Agent) string { return agent.Label + ": " + agent.Description }
+
 // moveLoop takes a plan to the argument's folder, which may be another project's.
 func (c *invocation) moveLoop(plan loopPlan) (loopPlan, error) {
 	at, err := uri.Parse(c.Folder)

@@ -31,6 +31,14 @@ func (c *invocation) fix() (string, error) {
 	return c.startScoped(c.withAgent(cli.Call{Command: "fix"}))
 }
 
+func (c *invocation) grow() (string, error) {
+	return c.startScoped(c.withAgent(cli.Call{Command: "grow"}))
+}
+
+func (c *invocation) gaps() (string, error) {
+	return c.startScoped(cli.Call{Command: "grow", Flags: []string{"--list"}})
+}
+
 func (c *invocation) resume() (string, error) {
 	run, err := c.findRun("no loop has stopped short", board.Resumable)
 	if err != nil {
@@ -137,10 +145,9 @@ func (c *invocation) startScoped(call cli.Call) (string, error) {
 func (c *invocation) start(call cli.Call) (string, error) {
 	p := c.project
 	id, err := cli.Start(c.ctx, c.options.Executable, p.Root, call)
-	if refusal, ok := errors.AsType[*cli.Refusal](err); ok && refusal.Code == cli.NoAgent && len(refusal.Agents) > 0 {
-		var agent cli.Agent
-		if agent, err = c.chooseAgent(refusal.Agents); err == nil {
-			id, err = cli.Start(c.ctx, c.options.Executable, p.Root, call.With("--agent="+agent.Name, "--remember"))
+	if refusal, ok := errors.AsType[*cli.Refusal](err); ok && len(refusal.Agents) > 0 {
+		if call, err = c.withOtherAgent(call, refusal); err == nil {
+			id, err = cli.Start(c.ctx, c.options.Executable, p.Root, call)
 		}
 	}
 	if err != nil {
@@ -154,9 +161,15 @@ func (c *invocation) start(call cli.Call) (string, error) {
 	return id, nil
 }
 
-func (c *invocation) chooseAgent(agents []cli.Agent) (cli.Agent, error) {
-	const question = "Which agent should do the work? (Remembered; " + config.FileName + " can name any other)"
-	return choose(c, question, agents, func(agent cli.Agent) string { return strings.TrimSuffix(agent.Name+": "+agent.Detail, ": ") })
+// withOtherAgent asks for one of the agents that a refusal offers. Only the first choice is remembered, since a later one
+// stands in for the user's own agent where that cannot do the job.
+func (c *invocation) withOtherAgent(call cli.Call, refusal *cli.Refusal) (cli.Call, error) {
+	question := "Which agent should do the work? (Yours cannot do this)"
+	if refusal.Code == cli.NoAgent {
+		question, call = "Which agent should do the work? (Remembered; "+config.FileName+" can name any other)", call.With("--remember")
+	}
+	agent, err := choose(c, question, refusal.Agents, func(agent cli.Agent) string { return strings.TrimSuffix(agent.Name+": "+agent.Detail, ": ") })
+	return call.With("--agent=" + agent.Name), err
 }
 
 // methodSaveFiles asks the client to save the documents in "uris", and to answer when it has.

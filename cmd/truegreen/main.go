@@ -55,11 +55,13 @@ func (a *app) exitCode(err error) int {
 	}
 	said := failure{Error: err.Error(), Code: "error", Outcome: result.OutcomeError, Reason: err.Error()}
 	code := said.Outcome.ExitCode()
-	switch unnamed := new(loop.NoAgentError); {
+	switch unnamed, unfit := new(loop.NoAgentError), new(loop.NoWriterError); {
 	case errors.Is(err, context.Canceled):
 		said.Code, said.Outcome, code = "cancelled", result.OutcomeCancelled, result.OutcomeCancelled.ExitCode()
 	case errors.As(err, &unnamed):
 		said, code = failure{Error: said.Error, Code: "no-agent", Agents: unnamed.Choices}, exitUsage
+	case errors.As(err, &unfit):
+		said, code = failure{Error: said.Error, Code: "usage", Agents: unfit.Choices}, exitUsage
 	case errors.As(err, new(loop.UsageError)) || !a.parsed:
 		said, code = failure{Error: said.Error, Code: "usage"}, exitUsage
 	}

@@ -22,7 +22,7 @@ type Agent struct {
 type Refusal struct {
 	Message string `json:"error"`
 	Code    string `json:"code"`
-	// Agents lists the choices when the code is NoAgent.
+	// Agents lists those with which the command would run.
 	Agents []Agent `json:"agents"`
 }
 
