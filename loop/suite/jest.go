@@ -11,8 +11,10 @@ import (
 func init() {
 	register(jsRunner{
 		name: "jest",
-		switches: `-[ibeouf]|--no-.*|--(all|ci|bail|colors?|coverage|collectCoverage|detectOpenHandles|detectLeaks|expand|forceExit|json|logHeapUsage|noStackTrace|` +
-			`onlyChanged|passWithNoTests|randomize|runInBand|run-in-band|runTestsByPath|silent|updateSnapshot|verbose|watch|watchAll)`,
+		switches: `-[ibeouf]+|--no-.*|--(all|ci|bail|colors?|coverage|collectCoverage|detectOpenHandles|detectLeaks|expand|forceExit|json|logHeapUsage|noStackTrace|` +
+			`changedFilesWithAncestor|lastCommit|onlyChanged|onlyFailures|passWithNoTests|randomize|runInBand|run-in-band|runTestsByPath|silent|updateSnapshot|verbose|watch|watchAll)`,
+		runOnly:    `-[tw]|-[ibe]*[ouf][ibeouf]*|--(watch.*|update.*|only.*|changed.*|last.*|ci|coverage|collectCoverage|testNamePattern|test-name-pattern|runTestsByPath|shard)`,
+		undo:       map[string]string{"onlyFailures": "--all"},
 		nameFlag:   "--testNamePattern",
 		rerunFlags: []string{"--ci", "--watchAll=false", "--coverage=false"},
 		configs:    []string{"jest.config"},

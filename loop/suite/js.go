@@ -22,8 +22,12 @@ type jsRunner struct {
 	switches string
 	// nameFlag selects tests by a pattern.
 	nameFlag string
+	// runOnly matches the flags that a rerun drops: they select tests, watch, write snapshots or measure coverage.
+	runOnly string
 	// rerunFlags keep a rerun from watching files or writing snapshots.
 	rerunFlags []string
+	// undo gives, for each setting that would defeat a rerun, the flag that turns it off.
+	undo map[string]string
 	// configs are the names of the runner's configuration files, less any extension.
 	configs []string
 	// collects returns a test for the files, relative to the suite's folder, that the runner would take.
@@ -174,9 +178,19 @@ func (s *jsSuite) rerunNamed(c result.Case, whole bool) string {
 		words = append(words, "--runTestsByPath")
 	}
 	if s.rerunStart == "" {
-		s.rerunStart = s.callWithoutPaths()
+		s.rerunStart = s.callWithoutPaths() + s.undoSettings()
 	}
 	return s.fromRoot(build + s.rerunStart + " " + Quote(append(words, local)...))
+}
+
+func (s *jsSuite) undoSettings() (flags string) {
+	config := s.config()
+	for _, setting := range slices.Sorted(maps.Keys(s.runner.undo)) {
+		if config.has(setting) {
+			flags += " " + s.runner.undo[setting]
+		}
+	}
+	return flags
 }
 
 // fromRoot makes a shell line for the suite's folder work from Root.

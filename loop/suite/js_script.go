@@ -132,16 +132,11 @@ func (c jsCall) scriptCalls(scripts map[string]string, depth int) (calls []jsCal
 	return calls, ran
 }
 
-var (
-	jsOtherPackages = lazyregexp.New(` (--workspaces?|workspaces?|-ws?|-r|--recursive|--filter|-F|--prefix|-C|--cwd)[ =]`)
-	// jsRunOnlyFlags are those that a rerun drops: they select tests, watch, write snapshots or measure coverage.
-	jsRunOnlyFlags = lazyregexp.New(`^(--|-[tuwgo]|--(watch.*|update.*|test-update-snapshots|test-rerun-failures|ui|run|ci|coverage(\.enabled)?|collectCoverage|onlyChanged|` +
-		`grep|testNamePattern|test-name-pattern|spec|test-coverage-.*|runTestsByPath))$`)
-)
+var jsOtherPackages = lazyregexp.New(` (--workspaces?|workspaces?|-ws?|-r|--recursive|--filter|-F|--prefix|-C|--cwd)[ =]`)
 
 // sort divides the arguments into paths and flags.
 func (c *jsCall) sort(runner jsRunner) {
-	isSwitch := lazyregexp.New("^(--|" + runner.switches + ")$")
+	isSwitch, runOnly := lazyregexp.New("^(--|"+runner.switches+")$"), lazyregexp.New("^(--|"+runner.runOnly+")$")
 	for i := 0; i < len(c.args); i++ {
 		arg, from := c.args[i], i
 		flag, _, joined := strings.Cut(arg, "=")
@@ -155,7 +150,7 @@ func (c *jsCall) sort(runner jsRunner) {
 			if !joined && i+1 < len(c.args) && !strings.HasPrefix(c.args[i+1], "-") && (!isSwitch.MatchString(arg) || jsSwitchValue.MatchString(c.args[i+1])) {
 				i++
 			}
-			if !jsRunOnlyFlags.MatchString(flag) {
+			if !runOnly.MatchString(flag) {
 				c.flags = append(c.flags, c.written[from:i+1]...)
 			}
 		}

@@ -11,6 +11,7 @@ func init() {
 		name: "mocha",
 		switches: `-[AbcCipSw]|--(no|trace|enable|expose|experimental)-.*|--(allow-uncaught|async-only|bail|check-leaks|colors?|delay|diff|exit|fail-zero|forbid-only|` +
 			`forbid-pending|full-trace|inline-diffs|invert|parallel|recursive|sort|watch)`,
+		runOnly:  `-[fgiw]|--(watch.*|f?grep|invert|spec)`,
 		nameFlag: "--grep",
 		configs:  []string{".mocharc"},
 		collects: mochaCollects,

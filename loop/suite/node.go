@@ -11,8 +11,9 @@ import (
 // nodeRunner is `node --test`.
 var nodeRunner = jsRunner{
 	name: "node",
-	switches: `--test|--test-(only|force-exit|update-snapshots)|--watch|--watch-preserve-output|--(no|trace|enable|expose|allow|pending|throw|preserve|harmony)[-_].*|` +
-		`--experimental-(test-(coverage|module-mocks|snapshots)|[a-z-]*(types|modules?|sqlite|websocket|resolve))|--inspect|--permission|--frozen-intrinsics`,
+	switches: `--test|--test-(only|force-exit|update-snapshots|randomize|coverage-include-all)|--watch|--watch-preserve-output|--(no|trace|enable|expose|allow|pending|throw|preserve|harmony)[-_].*|` +
+		`--experimental-(test-(coverage|module-mocks|snapshots)|[a-z-]*(types|modules?|sqlite|websocket|resolve|default-config-file))|--inspect|--permission|--frozen-intrinsics`,
+	runOnly:  `--(watch.*|test-(update-snapshots|rerun-failures|name-pattern|coverage-.*|shard))`,
 	nameFlag: "--test-name-pattern",
 	collects: nodeCollects,
 }

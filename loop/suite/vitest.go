@@ -12,6 +12,8 @@ func init() {
 		name: "vitest",
 		switches: `-[uw]|--no-.*|--(allowOnly|coverage|coverage\.enabled|dom|globals|hideSkippedTests|isolate|logHeapUsage|open|passWithNoTests|run|` +
 			`sequence\.(shuffle|concurrent)|silent|typecheck|ui|update|watch)`,
+		runOnly:    `-[tuw]|--(watch.*|update|ui|run|changed|merge.*|coverage(\.enabled)?|testNamePattern|test-name-pattern|shard)`,
+		undo:       map[string]string{"changed": "--no-changed", "update": "--no-update"},
 		nameFlag:   "--testNamePattern",
 		rerunFlags: []string{"--run", "--coverage.enabled=false"},
 		configs:    []string{"vitest.config", "vite.config"},

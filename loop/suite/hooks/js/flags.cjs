@@ -7,16 +7,16 @@
  * @param {string[]} args
  * @param {string[]} switches take no value, or true or false
  * @param {string[]} valued take one
- * @param {string[]} counted may take a number
+ * @param {Record<string, RegExp>} optional may take one that matches
  */
-function without(args, switches, valued = [], counted = []) {
+function without(args, switches, valued = [], optional = {}) {
   const kept = [];
   for (let i = 0; i < args.length; i++) {
     const flag = args[i].split("=")[0];
     const next = args[i].includes("=") ? undefined : args[i + 1];
-    if (![...switches, ...valued, ...counted].includes(flag)) kept.push(args[i]);
+    if (![...switches, ...valued, ...Object.keys(optional)].includes(flag)) kept.push(args[i]);
     else if (next === undefined) continue;
-    else if (valued.includes(flag) || /^(true|false)$/.test(next) || (counted.includes(flag) && /^\d+$/.test(next))) i++;
+    else if (valued.includes(flag) || /^(true|false)$/.test(next) || optional[flag]?.test(next)) i++;
   }
   return kept;
 }

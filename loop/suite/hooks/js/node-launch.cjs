@@ -33,12 +33,24 @@ function narrow(paths) {
   return kept.length > 0 ? kept : paths.slice(0, 1);
 }
 
+/** Lists the flags that undo what NODE_OPTIONS or a configuration file may ask for. Older versions refuse them. @param {string[]} flags */
+function overrides(flags) {
+  const configured = flags.some((flag) => /^--experimental-(default-)?config-file/.test(flag));
+  const added = configured ? ["--no-test-update-snapshots", "--no-watch"] : [];
+  const rerun = "--test-rerun-failures";
+  if (process.allowedNodeEnvironmentFlags.has(rerun) && (configured || process.env.NODE_OPTIONS?.includes(rerun))) {
+    added.push(`${rerun}=${path.join(__dirname, `no-history-${process.pid}.json`)}`);
+  }
+  return added;
+}
+
 /** @param {string[]} args */
 function launch(args) {
   let [flags, paths] = split(args);
   // With --test-rerun-failures, a test that once passed is reported as passed, and does not run.
   flags = without(flags, ["--test", "--watch", "--watch-preserve-output", "--test-update-snapshots"], ["--watch-path", "--test-rerun-failures"]);
-  if (request.files) flags = without(flags, [], ["--test-coverage-lines", "--test-coverage-branches", "--test-coverage-functions"]);
+  flags.push(...overrides(flags));
+  if (request.files) flags = without(flags, [], ["--test-shard", "--test-coverage-lines", "--test-coverage-branches", "--test-coverage-functions"]);
   if (request.compiled) flags.push("--enable-source-maps");
   const count = (/** @type {string} */ name) => flags.filter((flag) => flag.split("=")[0] === name).length;
   if (count("--test-reporter") === 0) flags.push("--test-reporter=spec");
@@ -55,4 +67,4 @@ function launch(args) {
 }
 
 module.exports = { launch };
-if (require.main === module) launch(process.argv.slice(2));
+if (require.main === module) launch(process.argv.slice(2).map((marked) => marked.slice(1)));

@@ -8,14 +8,17 @@ const path = require("node:path");
 const { request, start, withdraw } = require("./events.cjs");
 const { without, append, rewrite } = require("./flags.cjs");
 
+const NUMBER = /^\d+$/;
+const NO_FLAG = /^[^-]/;
+
 /** @param {string[]} args */
 function jest(args) {
   const switches = ["--watch", "--watchAll", "-u", "--updateSnapshot", "--update-snapshot", "--ci", "--no-ci"];
-  const partial = ["-o", "--onlyChanged", "-f", "--onlyFailures", "--lastCommit"];
-  args = without(args, [...switches, ...partial], ["--changedSince"], ["--bail", "-b"]);
-  const added = ["--ci", "--no-bail", "--watchAll=false", "--testLocationInResults", "--passWithNoTests"];
+  args = without(args, [...switches, "--all", "-f", "--onlyFailures"], [], { "--bail": NUMBER, "-b": NUMBER });
+  // These come last, so they win over the configuration and over other spellings, such as -iu.
+  const added = ["--ci", "--all", "--no-bail", "--watchAll=false", "--updateSnapshot=false", "--testLocationInResults", "--passWithNoTests"];
   if (request.files) {
-    args = without(args, ["--coverage", "--collectCoverage", "--no-coverage"]);
+    args = without(args, ["--coverage", "--collectCoverage", "--no-coverage"], ["--shard"]);
     added.push("--coverage=false");
   }
   if ((request.files || request.share) && !has(args, "--filter") && jestCanFilter()) added.push(`--filter=${path.join(__dirname, "jest-filter.cjs")}`);
@@ -35,7 +38,10 @@ function jestCanFilter() {
 
 /** @param {string[]} args */
 function vitest(args) {
-  args = without(args, ["--watch", "-w", "--no-watch", "--run", "--ui", "--open", "-u", "--update", "--passWithNoTests", "--changed"], [], ["--bail"]);
+  // A value that stayed behind would be taken for a filter on file names.
+  const mode = /^(new|all|none)$/;
+  const optional = { "--bail": NUMBER, "-u": mode, "--update": mode, "--changed": NO_FLAG, "--merge-reports": NO_FLAG, "--mergeReports": NO_FLAG };
+  args = without(args, ["--watch", "-w", "--no-watch", "--run", "--ui", "--open", "--passWithNoTests"], [], optional);
   if (["watch", "dev"].includes(args[0])) args[0] = "run";
   const added = ["--run", "--passWithNoTests"];
   if (request.files) {

@@ -54,9 +54,12 @@ module.exports = class {
     this.vitest = vitest;
     for (const { config } of [vitest, ...vitest.projects]) {
       config.bail = 0;
+      config.changed = false;
       config.includeTaskLocation = true;
       config.snapshotOptions.updateSnapshot = "none";
     }
+    // Vitest shards the files that a filter leaves, which would drop wanted ones.
+    if (request.files) vitest.config.shard = undefined;
     if (!request.share) return;
     // Vitest's own --shard also drops files in the sequencer. A filter would match parts of paths.
     const { sequence } = vitest.config;

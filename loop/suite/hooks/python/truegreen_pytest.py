@@ -22,10 +22,19 @@ OVERRIDES = {
     "trace": False,
     "looponfail": False,
     "continue_on_collection_errors": True,
-    "update_snapshots": False,
-    "snapshot_update": False,
-    "force_regen": False,
+    "no-testmon": True,  # pytest-testmon
+    "picked": None,  # pytest-picked
+    "update_snapshots": False,  # syrupy
+    "update_new_snapshots_only": False,
+    "snapshot_update": False,  # pytest-snapshot
+    "inline_snapshot": "disable",  # inline-snapshot
+    "insta": "update-none",  # pytest-insta
+    "force_regen": False,  # pytest-regressions
     "regen_all": False,
+    "regtest_reset": False,  # pytest-regtest
+    "update_goldens": False,  # pytest-golden
+    "accept": False,  # pytest-accept
+    "accept_copy": False,
 }
 
 RUNNER_FRAME = re.compile(r"^.*/(_pytest/|pluggy/|truegreen_pytest).*: in .*\n(    .*\n)*", re.MULTILINE)
