@@ -8,7 +8,7 @@ import (
 	"truegreen/loop/result"
 )
 
-// wholeProgram names the one case of a target that has its own main function, and no list of tests that adds up.
+// wholeProgram ends the id of the one case of a target that has its own main function, and no list of tests that adds up.
 const wholeProgram = "main"
 
 // finish turns a run's results into cases, with a fault if the binary and its tests are at odds.
@@ -51,7 +51,7 @@ func (r *libtestRun) endedEarly() string {
 func (r *libtestRun) programCase(exit Exit) []result.Case {
 	target := r.selection.target
 	c := r.caseOf(rustTest{target: target, name: wholeProgram, Location: result.Location{File: target.root, Line: 1}}, nil)
-	c.Status = result.Passed
+	c.Name, c.Status = target.name, result.Passed
 	if r.refusal != "" || r.failures > 0 || r.current == r && (exit.TimedOut || exit.Code > 128) {
 		c.Status, c.Excerpt = result.Failed, r.output.output.String()
 		pinFailure(&c, r.output.places, func(f result.Frame) bool { return f.File == target.root })

@@ -169,8 +169,9 @@ fn main() {
     std::process::exit(101)
 }
 `)
-	b.run(Request{}).expect(result.Completed,
+	run := b.run(Request{}).expect(result.Completed,
 		"tests/free.rs::[kind] a b passed", "tests/free.rs::twin passed", "tests/lines.rs::main passed", "tests/red.rs::a b failed :0")
+	same(t, "the name of a whole program", run.get("tests/lines.rs::main").Name, "lines")
 }
 
 func TestCargoPinsEachBreakdownOnItsTarget(t *testing.T) {
