@@ -135,6 +135,7 @@ func (s *cargoSuite) command(target *cargoTarget, filters []string, flags ...str
 
 func (s *cargoSuite) environment() []string {
 	env := append(slices.Clone(s.env), "CARGO_TERM_COLOR=never", "CARGO_TERM_QUIET=false", "CARGO_TERM_VERBOSE=false", "RUST_TEST_NOCAPTURE=0")
+	env = append(env, "INSTA_UPDATE=no", "INSTA_FORCE_PASS=0") // These win over an insta.yaml that accepts every snapshot.
 	if s.variable("RUST_BACKTRACE", s.env...) == "" {
 		// Backtraces lead from a panic to the test's line. Those of error values would change what tests see.
 		env = append(env, "RUST_BACKTRACE=1", "RUST_LIB_BACKTRACE="+cmp.Or(s.variable("RUST_LIB_BACKTRACE", s.env...), "0"))

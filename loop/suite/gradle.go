@@ -81,7 +81,7 @@ func (gradleRunner) Jobs(site Site, request Request) ([]Job, error) {
 		return nil, err
 	}
 	flags := []string{
-		"--init-script", script, "--no-daemon", "--continue", "--console=plain",
+		"--init-script", script, "--no-daemon", "--continue", "--console=plain", noPredictiveSelection,
 		"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false", "-Pkotlin.compiler.execution.strategy=in-process",
 	}
 	job := Job{Dir: site.folder(), Env: g.env, Reader: newGradleReader(g, request, selection, marker)}
@@ -94,7 +94,7 @@ func (gradleRunner) Jobs(site Site, request Request) ([]Job, error) {
 		return []Job{job}, err
 	}
 	job.Argv = []string{"sh", "-c", site.Run}
-	job.Env = []string{"GRADLE_OPTS=" + strings.TrimSpace(site.variable("GRADLE_OPTS")+" -Dorg.gradle.daemon=false -Dorg.gradle.caching=false -Dorg.gradle.configuration-cache=false")}
+	job.Env = []string{"GRADLE_OPTS=" + strings.TrimSpace(site.variable("GRADLE_OPTS")+" -Dorg.gradle.daemon=false -Dorg.gradle.caching=false -Dorg.gradle.configuration-cache=false "+noPredictiveSelection)}
 	if program := site.findProgram("gradle"); program != "" {
 		var entry string
 		entry, err = site.interpose(request.Scratch, "gradle", program, `exec "$real" `+Quote(flags[:2]...)+` "$@"`+"\n")

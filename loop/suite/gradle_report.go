@@ -2,8 +2,12 @@ package suite
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"truegreen/internal/lazyregexp"
@@ -16,6 +20,8 @@ type gradleEvent struct {
 	Class, Name, Parent, Status, Text string
 	Start, End                        int64
 	Filtered, Test                    bool
+	// Attempt names the JVM of a test whose task retries failures.
+	Attempt string
 }
 
 type gradleReader struct {
@@ -28,8 +34,11 @@ type gradleReader struct {
 	// errors holds the compilers' messages by module. They count once a task of that module fails.
 	errors map[string]*commandReader
 	// failure is Gradle's own last word on a failed build.
-	failure *commandReader
-	failed  map[string]bool
+	failure  *commandReader
+	failed   map[string]bool
+	attempts gradleAttempts
+	// fresh says of each test task in the log whether it ran, and was not up to date or taken from the cache.
+	fresh map[string]bool
 	// skipped holds the indexes of the skipped cases, and processes the status of each test JVM, by when they ended.
 	skipped   map[gradleMoment][]int
 	processes map[gradleMoment]string
@@ -43,7 +52,7 @@ type gradleMoment struct {
 func newGradleReader(g *gradle, request Request, selection javaSelection, marker string) *gradleReader {
 	r := &gradleReader{
 		javaReader: newJavaReader(g.javaSuite, request, selection), gradle: g, marker: []byte(marker),
-		errors: map[string]*commandReader{}, failed: map[string]bool{},
+		errors: map[string]*commandReader{}, failed: map[string]bool{}, attempts: gradleAttempts{}, fresh: map[string]bool{},
 		skipped: map[gradleMoment][]int{}, processes: map[gradleMoment]string{},
 	}
 	if g.wrapped {
@@ -55,6 +64,7 @@ func newGradleReader(g *gradle, request Request, selection javaSelection, marker
 var (
 	gradleCompileError = lazyregexp.New(`^\S.*\.java:\d+: error: |^e: `)
 	gradleScriptPlace  = lazyregexp.New(`^(?:Build file|Settings file|Script) '(.+)' line: (\d+)`)
+	gradleTestTask     = lazyregexp.New(`^> Task (\S*:test)( UP-TO-DATE| FROM-CACHE)?$`)
 	gradleStatuses     = map[string]result.Status{"SUCCESS": result.Passed, "FAILURE": result.Failed, "SKIPPED": result.Skipped}
 )
 
@@ -69,6 +79,9 @@ func (r *gradleReader) Line(line []byte) ([]byte, []result.Case) {
 		r.failure = &commandReader{site: r.Site}
 	case r.failure != nil:
 		r.failure.Line([]byte(gradleScriptPlace.ReplaceAllString(text, "$1:$2")))
+	case gradleTestTask.MatchString(text):
+		match := gradleTestTask.FindStringSubmatch(text)
+		r.fresh[match[1]] = r.fresh[match[1]] || match[2] == ""
 	case gradleCompileError.MatchString(text):
 		for _, place := range r.mentions(r.Dir, text) {
 			module, _ := r.build.moduleOf(place.File)
@@ -102,9 +115,9 @@ func (r *gradleReader) take(event gradleEvent) []result.Case {
 			entry.Name = event.Parent // A parameterised test whose arguments could not be had.
 		}
 		r.failed[event.Task] = r.failed[event.Task] || entry.Status == result.Failed
-		c := r.add(dir, event.Task, event.Task, entry)
+		c, index := r.addEvent(dir, event, entry)
 		if at := (gradleMoment{event.Task, event.End}); c.Status == result.Skipped {
-			r.skipped[at] = append(r.skipped[at], len(r.cases)-1)
+			r.skipped[at] = append(r.skipped[at], index)
 		}
 		return []result.Case{c}
 	case "process":
@@ -155,6 +168,16 @@ func (r *gradleReader) endTask(dir string, event gradleEvent) {
 	}
 }
 
+// staleTask tells of a project whose tests a wrapper left to an earlier run. They would be missing from the reports.
+func (r *gradleReader) staleTask() error {
+	for _, task := range slices.Sorted(maps.Keys(r.fresh)) {
+		if !r.fresh[task] {
+			return fmt.Errorf("the task %s kept the results of an earlier run. Have the command run `cleanTest test --no-build-cache`", task)
+		}
+	}
+	return nil
+}
+
 func (r *gradleReader) Finish(exit Exit) result.Check {
 	var problem error
 	switch {
@@ -173,9 +196,10 @@ func (r *gradleReader) Finish(exit Exit) result.Check {
 		for _, m := range r.modules {
 			m.filtered = true
 		}
-		if problem = r.addReports(files); len(files) == 0 && exit.Code == 0 {
+		if problem = r.readModuleReports(files, r.addFromReport); len(files) == 0 && exit.Code == 0 {
 			return r.plain.incomplete(nil, "the command wrote no new test report. Gradle may have found its tests up to date: have it run `cleanTest test`")
 		}
+		problem = cmp.Or(problem, r.staleTask())
 	}
 	if r.planned == nil && r.failure != nil && len(r.cases) == 0 {
 		r.fail(r.Dir, "build", r.failure.output.String(), r.failure.places...)

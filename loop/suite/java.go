@@ -183,6 +183,9 @@ func (s Site) findTool(wrapper, tool string) []string {
 	}
 }
 
+// noPredictiveSelection keeps Develocity from choosing tests by their history.
+const noPredictiveSelection = "-Dpts.enabled=false"
+
 // javaCommand is a build tool's call: the check's own, else the default one.
 type javaCommand struct {
 	env, call, args []string

@@ -82,6 +82,29 @@ var javaMethodName = lazyregexp.New(`(?s)^([\pL\pN_$]+)(\([\pL\pN_$.,\[\] ]*\)|\
 
 // add records a result. Batch names the report or task, within which two results with one name are two tests.
 func (r *javaReader) add(module, batch, task string, entry junitEntry) result.Case {
+	c := r.reported(module, task, entry)
+	isSetup := strings.HasSuffix(c.ID, "::[setup]")
+	if id := r.twinsOf(batch).distinct(c.ID); id != c.ID {
+		if !isSetup {
+			c.Parent = cmp.Or(c.Parent, c.ID)
+		}
+		c.ID = id
+	}
+	if !isSetup || c.Status != result.Passed {
+		r.cases = append(r.cases, c)
+	}
+	return c
+}
+
+func (r *javaReader) twinsOf(batch string) twinCounter {
+	if r.twins[batch] == nil {
+		r.twins[batch] = twinCounter{}
+	}
+	return r.twins[batch]
+}
+
+// reported turns a result into a case, and notes what it shows of its module.
+func (r *javaReader) reported(module, task string, entry junitEntry) result.Case {
 	r.module(module).ran = true
 	class := cmp.Or(entry.Class, entry.Suite)
 	name := javaName{module: module, class: class, method: entry.Name, task: task}
@@ -96,11 +119,8 @@ func (r *javaReader) add(module, batch, task string, entry junitEntry) result.Ca
 	if test.framework == junit4 && name.method != "" {
 		name.instance = instance
 	}
-	if r.twins[batch] == nil {
-		r.twins[batch] = twinCounter{}
-	}
 	c := result.Case{
-		ID: r.twins[batch].distinct(r.id(module, class, name.method+instance)), Name: javaShortName(class) + "." + name.method + instance,
+		ID: r.id(module, class, name.method+instance), Name: javaShortName(class) + "." + name.method + instance,
 		Unit: r.build.buildFile(module), Status: entry.Status, Seconds: entry.Seconds,
 		Location: test.Location, Declared: test.Location, Rerun: r.build.rerunOf(name),
 	}
@@ -116,11 +136,7 @@ func (r *javaReader) add(module, batch, task string, entry junitEntry) result.Ca
 	if name.method == "" {
 		c.Fault = entry.Status == result.Failed
 		r.module(module).brokenClasses[class] = r.module(module).brokenClasses[class] || c.Fault
-		if entry.Status == result.Passed {
-			return c
-		}
 	}
-	r.cases = append(r.cases, c)
 	return c
 }
 
@@ -148,8 +164,8 @@ func (r *javaReader) pin(c *result.Case, test javaTest, places []result.Frame) {
 	pinFailure(c, places, inTest)
 }
 
-// addReports reads JUnit XML files, each of which belongs to the module that it lies in.
-func (r *javaReader) addReports(files []string) error {
+// readModuleReports reads JUnit XML files, each of which belongs to the module that it lies in.
+func (r *javaReader) readModuleReports(files []string, take func(module, file string, entry junitEntry)) error {
 	modules := map[string]string{}
 	for _, file := range files {
 		modules[file] = r.Dir
@@ -158,7 +174,7 @@ func (r *javaReader) addReports(files []string) error {
 		}
 		r.module(modules[file]).ran = true
 	}
-	return readReports(files, func(file string, entry junitEntry) { r.add(modules[file], file, "", entry) })
+	return readReports(files, func(file string, entry junitEntry) { take(modules[file], file, entry) })
 }
 
 // fail notes a line that tells why a module broke down.

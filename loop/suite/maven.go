@@ -39,10 +39,12 @@ func (mavenRunner) Canary(site Site, token string, neighbours []result.Case) Can
 }
 
 // mavenProperties keep a run going after a failed test, so that the modules
-// that depend on that one are tested too, and keep it from taking results from a cache.
+// that depend on that one are tested too. They keep it from taking results from a cache,
+// from building only what git shows as changed, and from only listing the tests.
 var mavenProperties = []string{
 	"-Dmaven.test.failure.ignore=true", "-Dsurefire.skipAfterFailureCount=0", "-DtrimStackTrace=false",
 	"-Dmaven.build.cache.enabled=false", "-Ddevelocity.cache.local.enabled=false", "-Ddevelocity.cache.remote.enabled=false",
+	noPredictiveSelection, "-Dgib.disable=true", "-Djunit.platform.execution.dryRun.enabled=false",
 }
 
 // mavenStyleChecks turn off the plugins that could refuse a canary for its looks.
@@ -72,7 +74,7 @@ func (mavenRunner) Jobs(site Site, request Request) ([]Job, error) {
 		return nil, nil
 	}
 	args := slices.DeleteFunc(m.arguments(selection), func(arg string) bool {
-		return slices.Contains([]string{"-ff", "--fail-fast", "-fn", "--fail-never"}, arg)
+		return slices.Contains([]string{"-ff", "--fail-fast", "-fn", "--fail-never", "-r", "--resume"}, arg)
 	})
 	job.Argv, err = m.argv(site, "Install Maven from https://maven.apache.org, and put it on PATH", slices.Concat([]string{"-B", "-fae"}, args, properties)...)
 	job.Reader = newMavenReader(m, request, selection)

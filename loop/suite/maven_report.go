@@ -156,7 +156,8 @@ func (r *mavenReader) checkTallies() error {
 
 func (r *mavenReader) Finish(exit Exit) result.Check {
 	files := r.reports.fresh()
-	problem := cmp.Or(r.addReports(files), r.checkTallies())
+	unreadable := r.readModuleReports(files, func(module, file string, entry junitEntry) { r.add(module, file, "", entry) })
+	problem := cmp.Or(unreadable, r.checkTallies())
 	if exit.TimedOut && r.running != "" {
 		r.fail(r.current, "exit", "The time limit came while "+r.running+" was running.", r.classPlace(r.current, r.running)...)
 	}

@@ -49,6 +49,7 @@ func mavenBench(t *testing.T) *bench {
 func TestMaven(t *testing.T) {
 	b := mavenBench(t)
 	same(t, "suites", len(Detect(b.Site)), 1)
+	b.write("web/src/test/resources/junit-platform.properties", "junit.platform.execution.dryRun.enabled=true\n")
 	testenv.Write(t, b.Root, "typo/target/surefire-reports/TEST-TypoTest.xml", `<testsuite><testcase classname="TypoTest" name="a"/></testsuite>`)
 	run := b.run(Request{}).expect(result.Completed, append(javaShopCases("pom.xml"),
 		"quits/pom.xml::[exit] failed quits/src/test/java/QuitsTest.java:2", "quits:QuitsTest::a not-run")...)
@@ -107,7 +108,7 @@ func TestMavenCommand(t *testing.T) {
 		return strings.TrimPrefix(Quote(slices.DeleteFunc(jobs[0].Argv, func(arg string) bool { return slices.Contains(mavenProperties, arg) })...), b.Root)
 	}
 	same(t, "whole", argv(Request{}), "/mvnw -B -fae test")
-	b.Run = "./mvnw -Pci -pl core,web -Dtest=Cart* test"
+	b.Run = "./mvnw -Pci --resume -pl core,web -Dtest=Cart* test"
 	same(t, "located", len(b.locate("core/src/test/java/shop/RowsTest.java"))+len(b.locate("typo/src/test/java/TypoTest.java")), 0)
 	says(t, argv(Request{Files: []string{"web/src/test/java/shop/CartTest.java"}}), "/mvnw -B -fae -Pci test -pl web -am '-Dtest=shop.CartTest,shop.CartTest$*' ")
 	var many []result.Case

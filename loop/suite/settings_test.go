@@ -63,7 +63,7 @@ func TestMochaRerunKeepsTheInterfaceAndTheTimeLimit(t *testing.T) {
 	says(t, output, "limit 9000", "1 passing")
 }
 
-func TestNodeForgetsItsLastRun(t *testing.T) {
+func TestNodeSettingsCannotSoftenARun(t *testing.T) {
 	t.Parallel()
 	b := jsBench(t, "node", "node --experimental-default-config-file --test a.test.js", `
 -- node.config.json --
@@ -85,13 +85,13 @@ test("snapshot", (t) => t.assert.snapshot(rate));
 	b.run(Request{}).expect(result.Completed, failures...)
 }
 
-func TestPytestSettingsCannotNarrowOrSoftenARun(t *testing.T) {
+func TestPytestPluginsCannotNarrowOrSoftenARun(t *testing.T) {
 	t.Parallel()
 	// The conftest.py declares each option as its plugin does, which spares installing them all.
 	b := pythonBench(t, "pytest", `
 -- pytest.ini --
 [pytest]
-addopts = --lf --sw --picked=only --inline-snapshot=fix --insta=update --update-goldens --regtest-reset --accept --snapshot-update-new-only
+addopts = --picked=only --inline-snapshot=fix --insta=update --update-goldens --regtest-reset --accept --snapshot-update-new-only
 -- conftest.py --
 def pytest_addoption(parser):
     parser.addoption("--no-testmon", action="store_true", dest="no-testmon")
@@ -105,13 +105,24 @@ def test_plugins(pytestconfig):
     get = pytestconfig.getoption
     assert [get("--no-testmon"), get("--picked"), get("--inline-snapshot"), get("--insta")] == [True, None, "disable", "update-none"]
     assert not any(map(get, ["--update-goldens", "--regtest-reset", "--accept", "--snapshot-update-new-only"]))
-def test_b(): assert 0
-def test_c(): pass
--- .pytest_cache/v/cache/lastfailed --
-{"test_a.py::test_b": true}
 `)
-	b.Run = "pytest -o cache_dir=.pytest_cache"
-	b.run(Request{}).expect(result.Completed, "test_a.py::test_plugins passed", "test_a.py::test_b failed test_a.py:5", "test_a.py::test_c passed")
+	b.run(Request{}).expect(result.Completed, "test_a.py::test_plugins passed")
+}
+
+func TestCargoTellsInstaToCompareItsSnapshots(t *testing.T) {
+	// The test reads what insta would, which spares building it.
+	b := cargoBench(t, `
+-- Cargo.toml --
+[package]
+name = "a"
+-- .cargo/config.toml --
+[env]
+INSTA_FORCE_PASS = "1"
+-- src/main.rs --
+#[test] fn a() { assert_eq!(["INSTA_UPDATE", "INSTA_FORCE_PASS"].map(|name| std::env::var(name).unwrap()), ["no", "0"]); }
+`)
+	b.Env["INSTA_UPDATE"] = "always"
+	b.run(Request{}).expect(result.Completed, "src/main.rs::a passed")
 }
 
 func TestARunnerThatRunsNothingIsNeverGreen(t *testing.T) {
