@@ -153,8 +153,7 @@ func (r *libtestRun) missing(ran []result.Case, stopped bool) []result.Case {
 	}
 	for _, c := range r.selection.asked {
 		if stopped && !seen[c.ID] && !c.Fault {
-			c.Status, c.Location, c.Excerpt, c.Frames = result.NotRun, c.Declared, "", nil
-			seen[c.ID], missing = true, append(missing, c)
+			seen[c.ID], missing = true, append(missing, keptFromRunning(c))
 		}
 	}
 	return missing

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -50,7 +49,7 @@ type cargoTarget struct {
 func readCargoManifest(site Site, dir string) (manifest cargoManifest) {
 	if file := path.Join(dir, "Cargo.toml"); site.has(file) {
 		// Cargo itself reports a broken manifest, with its line.
-		_ = toml.Unmarshal(bytes.TrimPrefix(site.read(file), []byte("\uFEFF")), &manifest)
+		_ = toml.Unmarshal(withoutBOM(site.read(file)), &manifest)
 	}
 	return manifest
 }
@@ -70,10 +69,7 @@ func cargoWorkspaceOf(site Site, dir string) string {
 
 // packageOf returns the package around a file, if the command tests it.
 func (s *cargoSuite) packageOf(file string) *cargoPackage {
-	dir := path.Dir(file)
-	for !s.has(path.Join(dir, "Cargo.toml")) && dir != path.Dir(dir) {
-		dir = path.Dir(dir)
-	}
+	dir := s.nearest("Cargo.toml", file)
 	if p := s.load(dir); p != nil && s.chooses(p) {
 		return p
 	}

@@ -203,19 +203,3 @@ func (r *cargoReader) buildFaults() []result.Case {
 	}
 	return cases
 }
-
-// mergeRepeats keeps one case for each id, as when a wrapper runs a suite twice. A failure wins, and a skip loses.
-func mergeRepeats(cases []result.Case) []result.Case {
-	rank := func(c result.Case) int {
-		return slices.Index([]result.Status{result.Skipped, result.Passed, result.Flaky, result.NotRun, result.Failed}, c.Status)
-	}
-	merged, index := cases[:0], map[string]int{}
-	for _, c := range cases {
-		if at, repeated := index[c.ID]; !repeated {
-			index[c.ID], merged = len(merged), append(merged, c)
-		} else if rank(c) > rank(merged[at]) {
-			merged[at] = c
-		}
-	}
-	return merged
-}

@@ -78,17 +78,6 @@ func (s *cargoSuite) readArguments(args []string) {
 	}
 }
 
-// valuesAfter lists the words that follow any of the flags.
-func valuesAfter(words []string, flags ...string) []string {
-	var values []string
-	for i := 1; i < len(words); i++ {
-		if slices.Contains(flags, words[i-1]) {
-			values = append(values, words[i])
-		}
-	}
-	return values
-}
-
 // chooses reports whether the command tests a package.
 func (s *cargoSuite) chooses(p *cargoPackage) bool {
 	matches := func(flags ...string) bool {
@@ -218,5 +207,5 @@ func (s *cargoSuite) selections(request Request) ([]*cargoSelection, bool) {
 	for _, unit := range slices.Sorted(maps.Keys(chosen)) {
 		selections = append(selections, chosen[unit])
 	}
-	return selections, len(request.Cases)+len(request.Files) == 0
+	return selections, request.everything()
 }

@@ -54,10 +54,14 @@ func (r *commandReader) Line(line []byte) ([]byte, []result.Case) {
 		r.searched++
 		r.search(text)
 	}
+	r.noteRefusal(text)
+	return logLine(line), nil
+}
+
+func (r *commandReader) noteRefusal(text string) {
 	if len(text) < maxLabelBytes && strings.Contains(text, ": ") && shellRefusal.MatchString(text) {
 		r.refusal = text
 	}
-	return logLine(line), nil
 }
 
 func (r *commandReader) search(text string) {
@@ -110,11 +114,10 @@ func stoppedAtLimit(cases []result.Case) result.Check {
 
 // settle compares a run's cases with its exit code.
 func (r *commandReader) settle(tool string, exit Exit, cases []result.Case) result.Check {
-	red := len(result.Filter(cases, func(c result.Case) bool { return c.Status.Red() }))
 	switch {
 	case exit.TimedOut:
 		return stoppedAtLimit(cases)
-	case exit.Code != 0 && red == 0:
+	case exit.Code != 0 && !anyRed(cases):
 		if check, missing := r.missingTool(exit); missing {
 			return check
 		}

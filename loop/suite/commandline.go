@@ -65,22 +65,6 @@ func onlyLiterals(call *shell.CallExpr) bool {
 	return literal
 }
 
-// rerunWith is rerun for a command with variables of its own.
-func (s Site) rerunWith(env []string, argv ...string) string {
-	if len(env) > 0 {
-		argv = slices.Concat([]string{"env"}, env, argv)
-	}
-	return s.rerun(argv...)
-}
-
-// rerunCheck renders the check's own command as a shell line that works from Root.
-func (s Site) rerunCheck() string {
-	if s.Dir == "." {
-		return s.Run
-	}
-	return s.rerun("sh", "-c", s.Run)
-}
-
 // variable returns what a job will see in a variable, given the job's own entries.
 func (s Site) variable(name string, own ...string) string {
 	for _, entry := range slices.Backward(own) {
@@ -126,4 +110,28 @@ case $PATH in *"$own"*) PATH=${PATH%%"$own"*}${PATH#*"$own"} ;; esac
 `
 	err := os.WriteFile(filepath.Join(folder, name), []byte(header+script), 0o700)
 	return "PATH=" + folder + string(filepath.ListSeparator) + s.variable("PATH"), err
+}
+
+// valuesAfter lists the words that follow any of the flags.
+func valuesAfter(words []string, flags ...string) []string {
+	var values []string
+	for i := 1; i < len(words); i++ {
+		if slices.Contains(flags, words[i-1]) {
+			values = append(values, words[i])
+		}
+	}
+	return values
+}
+
+// withoutFlags drops the flags that take a value, given either as one word with = or as two.
+func withoutFlags(args []string, flags ...string) []string {
+	var kept []string
+	for i := 0; i < len(args); i++ {
+		if name, _, joined := strings.Cut(args[i], "="); !slices.Contains(flags, name) {
+			kept = append(kept, args[i])
+		} else if !joined {
+			i++
+		}
+	}
+	return kept
 }

@@ -103,9 +103,7 @@ func (r *eventReader) Line(line []byte) ([]byte, []result.Case) {
 	}
 	text := withoutColor(string(line[:min(len(line), maxScannedLine)]))
 	r.output.addLine([]byte(text))
-	if len(text) < maxLabelBytes && strings.Contains(text, ": ") && shellRefusal.MatchString(text) {
-		r.refusal = text
-	}
+	r.noteRefusal(text)
 	return logLine(line), nil
 }
 
@@ -184,9 +182,4 @@ func (r *eventReader) relative(file string) string {
 		return r.site.Dir
 	}
 	return r.site.in(filepath.Base(file))
-}
-
-func firstLineOf(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return line
 }

@@ -161,3 +161,17 @@ func (r *eventReader) wants(c result.Case) bool {
 	}
 	return true
 }
+
+// sourceTest is a test as its file declares it.
+type sourceTest struct {
+	result.Case
+	// skipped is true where the source itself skips the test, or expects it to fail.
+	skipped bool
+	// yields is set for a table of tests, and accepts the names that come from it.
+	yields func(name string) bool
+}
+
+func newSourceTest(file, name, title string, line int) sourceTest {
+	at := result.Location{File: file, Line: line}
+	return sourceTest{Case: result.Case{ID: file + "::" + name, Name: title, Status: result.NotRun, Location: at, Declared: at, Unit: file}}
+}

@@ -57,3 +57,16 @@ func clip(text string) string {
 	e.add([]byte(text))
 	return e.String()
 }
+
+// excerptBudget shortens excerpts once a run has so many failures that they would fill memory.
+type excerptBudget struct{ spent int }
+
+func (b *excerptBudget) take(text string) string {
+	if b.spent += len(text); b.spent > 8<<20 {
+		if space := strings.LastIndexAny(text[:min(len(text), 160)], " \n"); len(text) > 160 && space > 0 {
+			return shortText(text, space) // Half a secret could not be recognised.
+		}
+		return shortText(text, 160)
+	}
+	return text
+}

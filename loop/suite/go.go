@@ -98,7 +98,7 @@ func (s goSelection) runFlag() []string {
 
 // selections gives at most two runs: one of whole packages, and one of named tests.
 func (s *goSuite) selections(request Request) []goSelection {
-	if len(request.Cases)+len(request.Files) == 0 {
+	if request.everything() {
 		return []goSelection{{packages: s.patterns}}
 	}
 	whole, names := map[string]bool{}, map[string][]string{}

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
 	"go/build"
 	"os"
@@ -56,10 +55,14 @@ var goValueFlags = strings.Fields(`asmflags bench benchtime blockprofile blockpr
 
 var goSwitches = strings.Fields(`a artifacts asan benchmem buildvcs c cover failfast fullpath json linkshared modcacherw msan n race short trimpath v work x`)
 
+func cutGoFlag(arg string) (name, value string, hasValue bool) {
+	return strings.Cut(strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test."), "=")
+}
+
 func (s *goSuite) readArguments(args []string) {
 	for ; len(args) > 0; args = args[1:] {
 		arg := args[0]
-		name, _, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test."), "=")
+		name, _, hasValue := cutGoFlag(arg)
 		switch {
 		case !strings.HasPrefix(arg, "-"):
 			s.patterns = append(s.patterns, arg)
@@ -123,7 +126,7 @@ func (s *goSuite) setting(name string) string {
 // flag returns the value of a flag of `go test`, or "true" for a switch.
 func (s *goSuite) flag(name string) string {
 	for _, arg := range slices.Backward(slices.Concat(s.defaults, s.flags)) {
-		key, value, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimLeft(arg, "-"), "test."), "=")
+		key, value, hasValue := cutGoFlag(arg)
 		if key == name && hasValue {
 			return value
 		} else if key == name {
@@ -131,6 +134,16 @@ func (s *goSuite) flag(name string) string {
 		}
 	}
 	return ""
+}
+
+// flagsNamed picks some of the command's own flags.
+func (s *goSuite) flagsNamed(names []string) (flags []string) {
+	for _, flag := range s.flags {
+		if name, _, _ := cutGoFlag(flag); slices.Contains(names, name) {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
 }
 
 func (s *goSuite) buildContext() build.Context {
@@ -150,7 +163,7 @@ func goModules(site Site) []goModule {
 	var modules []goModule
 	uses := map[string]int{}
 	for _, file := range site.named("go.mod") {
-		name := modfile.ModulePath(bytes.TrimPrefix(site.read(file), []byte("\uFEFF")))
+		name := modfile.ModulePath(withoutBOM(site.read(file)))
 		modules = append(modules, goModule{dir: path.Dir(file), path: cmp.Or(name, path.Dir(file))})
 		uses[name]++
 	}

@@ -29,15 +29,6 @@ var (
 	gradleSettingsFiles = []string{"settings.gradle", "settings.gradle.kts"}
 )
 
-func (s Site) firstOf(dir string, names []string) string {
-	for _, name := range names {
-		if s.has(path.Join(dir, name)) {
-			return path.Join(dir, name)
-		}
-	}
-	return ""
-}
-
 func (gradleRunner) Name() string  { return "gradle" }
 func (gradleRunner) Stack() string { return "java" }
 

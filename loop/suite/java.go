@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -135,7 +134,7 @@ func (s javaSelection) matcher(module string) func(class, method string) bool {
 }
 
 func (s javaSuite) selection(request Request) javaSelection {
-	if len(request.Cases)+len(request.Files) == 0 {
+	if request.everything() {
 		return nil
 	}
 	selection, seen := javaSelection{}, map[javaName]bool{}
@@ -166,58 +165,4 @@ func (s javaSuite) selection(request Request) javaSelection {
 		}
 	}
 	return selection
-}
-
-// findTool prefers the project's wrapper, which pins the tool's version, and returns the words that start it.
-func (s Site) findTool(wrapper, tool string) []string {
-	for dir, up := s.Dir, "./"; ; dir, up = path.Dir(dir), strings.TrimPrefix(up, "./")+"../" {
-		if s.has(path.Join(dir, wrapper)) {
-			if s.findProgram(up+wrapper) == "" {
-				return []string{"sh", up + wrapper} // Checkouts made on Windows lose the executable bit.
-			}
-			return []string{up + wrapper}
-		}
-		if dir == "." {
-			return []string{tool}
-		}
-	}
-}
-
-// noPredictiveSelection keeps Develocity from choosing tests by their history.
-const noPredictiveSelection = "-Dpts.enabled=false"
-
-// javaCommand is a build tool's call: the check's own, else the default one.
-type javaCommand struct {
-	env, call, args []string
-	// wrapped is true for a command such as `make test`, whose arguments are unknown.
-	wrapped bool
-}
-
-func newJavaCommand(site Site, wrapper, tool string) javaCommand {
-	if line, ok := parseCommandLine(site.Run); ok && slices.Contains([]string{wrapper, tool}, path.Base(line.argv[0])) {
-		return javaCommand{env: line.env, call: line.argv[:1], args: line.argv[1:]}
-	}
-	return javaCommand{call: site.findTool(wrapper, tool), args: []string{"test"}, wrapped: site.Run != ""}
-}
-
-// argv returns the command with its program's full path.
-func (c javaCommand) argv(site Site, advice string, args ...string) ([]string, error) {
-	program := site.findProgram(c.call[0], c.env...)
-	if program == "" {
-		return nil, fmt.Errorf("cannot find `%s`. %s", c.call[0], advice)
-	}
-	return slices.Concat([]string{program}, c.call[1:], args), nil
-}
-
-// withoutFlags drops the flags that take a value, given either as one word with = or as two.
-func withoutFlags(args []string, flags ...string) []string {
-	var kept []string
-	for i := 0; i < len(args); i++ {
-		if name, _, joined := strings.Cut(args[i], "="); !slices.Contains(flags, name) {
-			kept = append(kept, args[i])
-		} else if !joined {
-			i++
-		}
-	}
-	return kept
 }

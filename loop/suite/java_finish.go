@@ -80,8 +80,7 @@ func (r *javaReader) settleModule(dir string, exit Exit, seen map[string]bool, f
 	}
 	for _, c := range r.asked {
 		if name := r.parseID(c.ID); name.module == dir && !seen[c.ID] && !c.Fault && (stopped || m.brokenClasses[name.class]) {
-			c.Status, c.Location, c.Excerpt, c.Frames = result.NotRun, c.Declared, "", nil
-			seen[c.ID], cases = true, append(cases, c)
+			seen[c.ID], cases = true, append(cases, keptFromRunning(c))
 		}
 	}
 	if m.fault != "" {

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -144,59 +143,4 @@ func jsSelectionPattern(files map[string][]string) string {
 		return ""
 	}
 	return `^\s*(` + strings.Join(patterns, "|") + `)\s*$`
-}
-
-func (s *jsSuite) rerunOf(c result.Case, _ string) string {
-	if c.Unit == s.Dir {
-		line, _, _ := s.command()
-		return s.fromRoot(line)
-	}
-	return s.rerunNamed(c, c.Fault || c.ID == c.Unit+"::[script]")
-}
-
-// rerunNamed renders the script's own call of the runner, for one file and, unless whole, one test.
-func (s *jsSuite) rerunNamed(c result.Case, whole bool) string {
-	name := strings.TrimPrefix(c.ID, c.Unit+"::")
-	local, _ := s.local(c.Unit)
-	build := ""
-	if compiled := s.compiled()[c.Unit]; compiled != "" {
-		local, _ = s.local(compiled)
-		build = `PATH="$PWD/node_modules/.bin:$PATH" ` + Quote("sh", "-c", s.buildSteps()) + " && "
-	}
-	if strings.HasPrefix(local, "-") {
-		local = "./" + local
-	}
-	words := slices.Clone(s.runner.rerunFlags)
-	if !whole {
-		pattern := jsNamePattern(name)
-		if s.runner.name == "node" {
-			pattern = nodeNamePattern(name, c.Parent != "")
-		}
-		words = append(words, fmt.Sprintf(`%s=^ ?%s$`, s.runner.nameFlag, pattern))
-	}
-	if s.runner.name == "jest" {
-		words = append(words, "--runTestsByPath")
-	}
-	if s.rerunStart == "" {
-		s.rerunStart = s.callWithoutPaths() + s.undoSettings()
-	}
-	return s.fromRoot(build + s.rerunStart + " " + Quote(append(words, local)...))
-}
-
-func (s *jsSuite) undoSettings() (flags string) {
-	config := s.config()
-	for _, setting := range slices.Sorted(maps.Keys(s.runner.undo)) {
-		if config.has(setting) {
-			flags += " " + s.runner.undo[setting]
-		}
-	}
-	return flags
-}
-
-// fromRoot makes a shell line for the suite's folder work from Root.
-func (s *jsSuite) fromRoot(line string) string {
-	if s.Dir != "." {
-		return "cd " + Quote("./"+s.Dir) + " && " + line
-	}
-	return line
 }

@@ -1,15 +1,14 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"truegreen/internal/lazyregexp"
-
 	"github.com/tidwall/gjson"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // jsSuite is one package, as one runner sees it.
@@ -49,7 +48,7 @@ func newJSSuite(runner jsRunner, site Site) *jsSuite {
 }
 
 func jsManifest(content []byte) gjson.Result {
-	return gjson.ParseBytes(bytes.TrimPrefix(content, []byte("\ufeff")))
+	return gjson.ParseBytes(withoutBOM(content))
 }
 
 func (s *jsSuite) depends(name string) bool {

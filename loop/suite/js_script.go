@@ -3,13 +3,12 @@ package suite
 import (
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"truegreen/internal/lazyregexp"
-
 	shell "mvdan.cc/sh/v3/syntax"
+
+	"truegreen/internal/lazyregexp"
 )
 
 // jsCall is the place where a script starts a test runner. It serves to
@@ -172,27 +171,4 @@ func (c jsCall) values(flags ...string) []string {
 		}
 	}
 	return values
-}
-
-// callWithoutPaths renders the script's call of the runner for a shell in the suite's folder.
-func (s *jsSuite) callWithoutPaths() string {
-	words := slices.Clone(s.call.prefix)
-	program := s.call.program
-	if program == "" {
-		program = s.runner.name
-	}
-	switch {
-	case s.plugAndPlay():
-		words = append(words, "yarn", program)
-	case program != "node" && s.upward("node_modules/.bin/"+program) != "":
-		bin, _ := filepath.Rel(s.folder(), s.upward("node_modules/.bin/"+program))
-		words = append(words, Quote(bin))
-	default:
-		words = append(words, program)
-	}
-	words = append(words, s.call.flags...)
-	if s.runner.name == "node" && !slices.Contains(s.call.args, "--test") {
-		words = append(words, "--test")
-	}
-	return strings.Join(words, " ")
 }

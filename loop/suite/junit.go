@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -33,19 +30,6 @@ func (junitRunner) Jobs(site Site, _ Request) ([]Job, error) {
 	return []Job{{Argv: []string{"sh", "-c", site.Run}, Dir: site.folder(), Reader: reader}}, nil
 }
 
-// reportFiles lists the files that the check's "report" glob matches.
-func (s Site) reportFiles() []string {
-	base, pattern := doublestar.SplitPattern(path.Clean(s.Report))
-	if !filepath.IsAbs(base) {
-		base = filepath.Join(s.folder(), base)
-	}
-	files, _ := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoFollow())
-	for i, file := range files {
-		files[i] = filepath.Join(base, file)
-	}
-	return files
-}
-
 type junitReader struct {
 	commandReader
 	reports reportWatch
@@ -64,7 +48,7 @@ func (r *junitReader) Finish(exit Exit) result.Check {
 	if check, missing := r.missingTool(exit); missing && len(files) == 0 {
 		return check
 	}
-	switch failed := len(result.Filter(cases, func(c result.Case) bool { return c.Status.Red() })); {
+	switch {
 	case exit.TimedOut:
 		return stoppedAtLimit(cases)
 	case err != nil:
@@ -75,7 +59,7 @@ func (r *junitReader) Finish(exit Exit) result.Check {
 			cases[0].Rerun = rerun
 		}
 		return r.incomplete(cases, "the command wrote no new report that matches %q", r.site.Report)
-	case exit.Code == 0 && failed > 0:
+	case exit.Code == 0 && anyRed(cases):
 		return r.incomplete(cases, "the report has failures, but the command exited with code 0")
 	}
 	return r.settle("the command", exit, cases)

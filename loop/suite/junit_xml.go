@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -137,36 +135,6 @@ func (r *junitParser) end(name string) {
 	}
 }
 
-// reportWatch tells the reports that a run wrote from those that an earlier one left.
-type reportWatch struct {
-	list   func() []string
-	before map[string]os.FileInfo
-}
-
-// watchReports notes the files that list gives now, by their absolute paths.
-func watchReports(list func() []string) reportWatch {
-	return reportWatch{list, statAll(list())}
-}
-
-func statAll(files []string) map[string]os.FileInfo {
-	infos := map[string]os.FileInfo{}
-	for _, file := range files {
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-			infos[file] = info
-		}
-	}
-	return infos
-}
-
-// fresh lists the reports that are new or rewritten.
-func (w reportWatch) fresh() []string {
-	now := statAll(w.list())
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(file string) bool {
-		old := w.before[file]
-		return old != nil && old.ModTime().Equal(now[file].ModTime()) && old.Size() == now[file].Size()
-	})
-}
-
 // readReports reads every report, and returns what is wrong with the first bad one.
 func readReports(files []string, take func(file string, entry junitEntry)) error {
 	var problem error
@@ -180,17 +148,4 @@ func readReports(files []string, take func(file string, entry junitEntry)) error
 		}
 	}
 	return problem
-}
-
-// twinCounter gives the second and later cases with one id their own: ID#2, ID#3.
-type twinCounter map[string]int
-
-func (t twinCounter) distinct(id string) string {
-	for t[id]++; t[id] > 1; t[id]++ {
-		if numbered := id + "#" + strconv.Itoa(t[id]); t[numbered] == 0 {
-			t[numbered]++
-			return numbered
-		}
-	}
-	return id
 }

@@ -48,7 +48,7 @@ func (m *maven) readPom(dir string, module mavenModule) {
 	}
 	m.reactor[dir] = &module
 	children := map[string]bool{}
-	var scanner xmlScanner
+	var scanner xmlScanner // encoding/xml refuses the other character sets and the HTML entities that Maven takes.
 	var text, plugin string
 	scanner.start = func(string, map[string]string) { text = "" }
 	scanner.text = func(more string) { text = strings.TrimSpace(text + more) }
@@ -107,10 +107,7 @@ func (m *maven) relative(module string) string {
 }
 
 func (m *maven) moduleOf(file string) (string, bool) {
-	dir := path.Dir(file)
-	for !m.has(path.Join(dir, "pom.xml")) && dir != path.Dir(dir) {
-		dir = path.Dir(dir)
-	}
+	dir := m.nearest("pom.xml", file)
 	return dir, m.reactor[dir] != nil
 }
 

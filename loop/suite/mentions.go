@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,20 +17,9 @@ const (
 	maxLabelBytes  = 300
 )
 
-var (
-	terminalCodes = lazyregexp.New(`\x1b(\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))`)
-	// lineSuffix matches what follows a file's name in compilers' and linters' messages:
-	// :3:7, (3,7), :[3,7], `", line 3` and `: line 3`.
-	lineSuffix = lazyregexp.New(`:(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\)|:\[(\d+)(?:,\d+)?\]|(?:",|:) line (\d+)`)
-)
-
-// withoutColor returns a line without terminal codes and without the end of a CRLF.
-func withoutColor(line string) string {
-	if strings.Contains(line, "\x1b") {
-		line = terminalCodes.ReplaceAllString(line, "")
-	}
-	return strings.TrimSuffix(line, "\r")
-}
+// lineSuffix matches what follows a file's name in compilers' and linters' messages:
+// :3:7, (3,7), :[3,7], `", line 3` and `: line 3`.
+var lineSuffix = lazyregexp.New(`:(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\)|:\[(\d+)(?:,\d+)?\]|(?:",|:) line (\d+)`)
 
 // mentions finds the places in the project that a line of output names, each
 // labelled with the rest of the line. Relative paths start in the folder from.
@@ -79,69 +67,4 @@ func addMentions(frames []result.Frame, more ...result.Frame) []result.Frame {
 		}
 	}
 	return frames
-}
-
-// pinFailure puts a failure at the first of its places that inTest accepts, and keeps the others as its frames.
-func pinFailure(c *result.Case, places []result.Frame, inTest func(result.Frame) bool) {
-	if at := slices.IndexFunc(places, inTest); at >= 0 {
-		c.Location = places[at].Location
-	}
-	c.Frames = nil
-	for _, place := range places {
-		if place.Location != c.Location {
-			c.Frames = addMentions(c.Frames, place)
-		}
-	}
-}
-
-// shortText cuts a text to about limit bytes. The result shares no memory with a longer text.
-func shortText(text string, limit int) string {
-	if len(text) > limit {
-		text = text[:limit] + "…"
-	}
-	return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
-}
-
-// excerptBudget shortens excerpts once a run has so many failures that they would fill memory.
-type excerptBudget struct{ spent int }
-
-func (b *excerptBudget) take(text string) string {
-	if b.spent += len(text); b.spent > 8<<20 {
-		if space := strings.LastIndexAny(text[:min(len(text), 160)], " \n"); len(text) > 160 && space > 0 {
-			return shortText(text, space) // Half a secret could not be recognised.
-		}
-		return shortText(text, 160)
-	}
-	return text
-}
-
-// unitFault returns the failure of a whole unit. Kind is one word, such as "build".
-func unitFault(unit, kind, text string, places []result.Frame) result.Case {
-	name := "[" + kind + "]"
-	fault := result.Case{ID: unit + "::" + name, Name: name, Unit: unit, Status: result.Failed, Fault: true, Excerpt: text, Frames: places}
-	if len(places) > 0 {
-		fault.Location = places[0].Location
-	}
-	return fault
-}
-
-// named lists the project's files that have a base name.
-func (s Site) named(base string) []string {
-	var files []string
-	for _, file := range s.Files {
-		if strings.HasSuffix(file, base) && path.Base(file) == base {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// withinFolder reports whether a Root-relative path is the folder dir or lies below it.
-func withinFolder(dir, file string) bool {
-	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
-}
-
-// logLine returns a copy of a line with its newline.
-func logLine(line []byte) []byte {
-	return append(append(make([]byte, 0, len(line)+1), line...), '\n')
 }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -97,7 +96,7 @@ func pytestSettings(site Site) (settings map[string]string, found bool) {
 		if !site.has(site.in(name)) {
 			continue
 		}
-		content := bytes.TrimPrefix(site.read(site.in(name)), []byte("\ufeff"))
+		content := withoutBOM(site.read(site.in(name)))
 		if path.Ext(name) == ".toml" {
 			settings = pytestTOML(content)
 		} else {

@@ -78,6 +78,7 @@ func pythonCallsIn(text string, listsPackages bool) []pythonCall {
 }
 
 // pythonWords splits arguments, and drops those that only make, tox or a CI service could expand, with any flag that they belong to.
+// A shell parser would refuse the text, which is in the syntax of those tools.
 func pythonWords(text string) []string {
 	var words []string
 	for _, word := range pythonCommandWord.FindAllString(toxArguments.ReplaceAllString(text, "$1"), -1) {

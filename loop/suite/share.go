@@ -3,9 +3,9 @@ package suite
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -145,13 +145,13 @@ func PieceOf(runner string, c result.Case) Piece {
 }
 
 // thresholds holds, for a stack, the files that can demand some coverage, and how they do.
-var thresholds = map[string]struct{ file, setting *regexp.Regexp }{
+var thresholds = map[string]struct{ file, setting *lazyregexp.Regexp }{
 	"js": {
-		regexp.MustCompile(`^(package\.json|(jest|vitest|vite|nyc|c8)\.config\.\w+|\.(nyc|c8)rc.*|Makefile)$`),
-		regexp.MustCompile(`coverageThreshold|check-?[cC]overage|\bthresholds\b|--100\b|--test-coverage-(lines|branches|functions)`),
+		lazyregexp.New(`^(package\.json|(jest|vitest|vite|nyc|c8)\.config\.\w+|\.(nyc|c8)rc.*|Makefile)$`),
+		lazyregexp.New(`coverageThreshold|check-?[cC]overage|\bthresholds\b|--100\b|--test-coverage-(lines|branches|functions)`),
 	},
-	"python": {regexp.MustCompile(`^(pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(ini|toml)|\.coveragerc|Makefile)$`), regexp.MustCompile(`fail[-_]under`)},
-	"java":   {regexp.MustCompile(`^(pom\.xml|build\.gradle(\.kts)?)$`), regexp.MustCompile(`<value>(COVERED|MISSED)(RATIO|COUNT)|violationRules`)},
+	"python": {lazyregexp.New(`^(pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.(ini|toml)|\.coveragerc|Makefile)$`), lazyregexp.New(`fail[-_]under`)},
+	"java":   {lazyregexp.New(`^(pom\.xml|build\.gradle(\.kts)?)$`), lazyregexp.New(`<value>(COVERED|MISSED)(RATIO|COUNT)|violationRules`)},
 }
 
 // coverageThreshold names what sets one, or returns "". Shards leave coverage on, so one that this misses fails them.

@@ -59,7 +59,7 @@ func (s *goSuite) shareJobs(program string, flags []string, request Request) ([]
 		}
 		stem := filepath.Join(request.Scratch, strconv.Itoa(len(jobs)))
 		problem = errors.Join(problem, os.WriteFile(stem+".picks", []byte(paths.String()), 0o600))
-		script := "set -f\n" + Quote(slices.Concat([]string{program, "list", "-e"}, s.listFlags(), s.patterns)...) + " >" + Quote(stem+".found") + " || exit\n" +
+		script := "set -f\n" + Quote(slices.Concat([]string{program, "list", "-e"}, s.flagsNamed(goListFlags), s.patterns)...) + " >" + Quote(stem+".found") + " || exit\n" +
 			"set -- $(" + Quote("grep", grep, "-f", stem+".picks", stem+".found") + ")\n[ $# -gt 0 ] || exit 0\n" +
 			"exec " + Quote(program, "test") + ` "$@" ` + Quote(slices.Concat(s.flags, flags, filter, s.binaryArgs)...)
 		reader := goShareReader{newGoReader(s, selection), stem + ".found", request.Share}
@@ -87,13 +87,8 @@ func (s *goSuite) shareJobs(program string, flags []string, request Request) ([]
 	return jobs, problem
 }
 
-// listFlags are those of the command that can change which packages its patterns match.
-func (s *goSuite) listFlags() []string {
-	return slices.DeleteFunc(slices.Clone(s.flags), func(flag string) bool {
-		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-		return !slices.Contains([]string{"tags", "race", "msan", "asan", "mod", "modfile", "overlay", "compiler"}, name)
-	})
-}
+// goListFlags can change which packages a pattern matches.
+var goListFlags = strings.Fields("tags race msan asan mod modfile overlay compiler")
 
 // goShareReader also tells of the tests in every package that Go found, whichever shard runs it.
 type goShareReader struct {

@@ -1,12 +1,14 @@
 package suite
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"truegreen/internal/lazyregexp"
 	"truegreen/loop/result"
 )
 
@@ -47,7 +49,7 @@ func (r pythonRunner) divide(site Site) Division {
 }
 
 // pythonTopName agrees with truegreen_events.py. A class stays together, since its tests often share state.
-var pythonTopName = regexp.MustCompile(`^[^:\[ ]*`)
+var pythonTopName = lazyregexp.New(`^[^:\[ ]*`)
 
 func (pythonRunner) pieceOf(c result.Case) Piece {
 	return Piece{c.Unit, pythonTopName.FindString(strings.TrimPrefix(c.ID, c.Unit+"::"))}
@@ -69,7 +71,8 @@ func (cargoRunner) divide(site Site) Division {
 			}
 		}
 	}
-	for _, piece := range sortedPieces(division.Tests) {
+	byName := func(a, b Piece) int { return strings.Compare(a.Unit, b.Unit) }
+	for _, piece := range slices.SortedFunc(maps.Keys(division.Tests), byName) {
 		if size += len(piece.Unit) + len(" --skip "); size > maxCargoFilters {
 			delete(division.Tests, piece)
 		}
@@ -159,13 +162,4 @@ func (s *Share) surefireExcludes(scratch string) ([]string, error) {
 	}
 	file := filepath.Join(scratch, "excludes")
 	return []string{"-Dsurefire.excludesFile=" + file, "-DfailIfNoTests=false"}, os.WriteFile(file, []byte(patterns.String()), 0o600)
-}
-
-func sortedPieces(tests map[Piece]int) []Piece {
-	var pieces []Piece
-	for piece := range tests {
-		pieces = append(pieces, piece)
-	}
-	slices.SortFunc(pieces, func(a, b Piece) int { return strings.Compare(a.String(), b.String()) })
-	return pieces
 }

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -64,11 +65,47 @@ func (s Site) resolve(from, printed string) (string, bool) {
 	return file, s.has(file)
 }
 
-// rerun renders a command that is run in the suite's folder as a shell line
-// that works from Root.
-func (s Site) rerun(argv ...string) string {
-	if s.Dir == "." {
-		return Quote(argv...)
+// named lists the project's files that have a base name.
+func (s Site) named(base string) []string {
+	var files []string
+	for _, file := range s.Files {
+		if strings.HasSuffix(file, base) && path.Base(file) == base {
+			files = append(files, file)
+		}
 	}
-	return "cd " + Quote("./"+s.Dir) + " && " + Quote(argv...)
+	return files
+}
+
+// withinFolder reports whether a Root-relative path is the folder dir or lies below it.
+func withinFolder(dir, file string) bool {
+	return dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
+}
+
+func (s Site) firstOf(dir string, names []string) string {
+	for _, name := range names {
+		if s.has(path.Join(dir, name)) {
+			return path.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// usersFolder is the suite's folder in the user's checkout, which is where things are installed.
+func (s Site) usersFolder() string { return filepath.Join(cmp.Or(s.Origin, s.Root), s.Dir) }
+
+// realPath resolves links, as runners do in the paths that they report.
+func realPath(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}
+
+// nearest returns the closest folder around a file that holds a name, or else the top one.
+func (s Site) nearest(name, file string) string {
+	dir := path.Dir(file)
+	for !s.has(path.Join(dir, name)) && dir != path.Dir(dir) {
+		dir = path.Dir(dir)
+	}
+	return dir
 }

@@ -44,6 +44,8 @@ type Request struct {
 	Timeout time.Duration
 }
 
+func (r Request) everything() bool { return len(r.Cases)+len(r.Files) == 0 }
+
 // Job is one process to run, with the reader of its results.
 type Job struct {
 	Argv []string

@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -31,16 +29,15 @@ func (tapRunner) Jobs(site Site, _ Request) ([]Job, error) {
 	}
 	reader := &tapReader{commandReader: commandReader{site: site}, parser: tapParser{site: site}}
 	if site.Report != "" {
-		reader.before = statAll(site.reportFiles())
+		reader.reports = watchReports(site.reportFiles)
 	}
 	return []Job{{Argv: []string{"sh", "-c", site.Run}, Dir: site.folder(), Reader: reader}}, nil
 }
 
 type tapReader struct {
 	commandReader
-	parser tapParser
-	// before holds the report files that were there already, which are never read.
-	before map[string]os.FileInfo
+	parser  tapParser
+	reports reportWatch
 }
 
 func (r *tapReader) Line(line []byte) ([]byte, []result.Case) {
@@ -64,18 +61,14 @@ func (r *tapReader) Finish(exit Exit) result.Check {
 		return stoppedAtLimit(cases)
 	case problem != "":
 		return r.incomplete(cases, "%s", problem)
-	case exit.Code == 0 && slices.ContainsFunc(cases, func(c result.Case) bool { return c.Status.Red() }):
+	case exit.Code == 0 && anyRed(cases):
 		return r.incomplete(cases, "the report has failures, but the command exited with code 0")
 	}
 	return r.settle("the command", exit, cases)
 }
 
 func (r *tapReader) readReports() {
-	now := statAll(r.site.reportFiles())
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if old := r.before[name]; old != nil && old.ModTime().Equal(now[name].ModTime()) && old.Size() == now[name].Size() {
-			continue
-		}
+	for _, name := range r.reports.fresh() {
 		file, err := os.Open(name)
 		if err != nil {
 			r.parser.problem = err.Error()

@@ -3,7 +3,6 @@ package suite
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -80,32 +79,4 @@ func (cargoRunner) where(site Site, file string) string {
 	}
 	return fmt.Sprintf("It runs `#[test]` functions in a `#[cfg(test)]` module of a file that the crate declares, such as `%s`, and in `%s`. "+
 		"A new file anywhere else is never compiled.", file, path.Join(dir, "tests/*.rs"))
-}
-
-// goBuildFlags change what a test program is built from.
-var goBuildFlags = strings.Fields("tags mod modfile trimpath buildvcs asmflags ldflags compiler")
-
-// GoProgram returns the build flags, arguments and variables with which a Go check's test
-// programs can be built and run directly. It is false where they would then behave otherwise.
-func GoProgram(runner Runner, site Site) (flags, args, env []string, ok bool) {
-	if _, isGo := runner.(goRunner); !isGo {
-		return nil, nil, nil, false
-	}
-	s := newGoSuite(site)
-	for _, flag := range s.flags {
-		if name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); slices.Contains(goBuildFlags, name) {
-			flags = append(flags, flag)
-		}
-	}
-	if s.flag("short") == "true" {
-		args = []string{"-test.short"}
-	}
-	if skip := s.flag("skip"); skip != "" {
-		args = append(args, "-test.skip="+skip)
-	}
-	for _, name := range slices.Sorted(maps.Keys(site.Env)) {
-		env = append(env, name+"="+site.Env[name])
-	}
-	args = append(args, slices.DeleteFunc(slices.Clone(s.binaryArgs), func(arg string) bool { return arg == "-args" })...)
-	return flags, args, append(env, s.env...), s.program == "go" && s.flag("exec") == "" && s.flag("overlay") == ""
 }
