@@ -37,5 +37,5 @@ func (p Project) Differences(ctx context.Context, from, to string) ([]Difference
 
 // Patch returns the difference between two commits or trees as `git apply` takes it.
 func (p Project) Patch(ctx context.Context, from, to string) ([]byte, error) {
-	return p.Git().Output(ctx, "diff-tree", "-p", "--binary", "--no-ext-diff", "--no-textconv", "--no-color", from, to)
+	return p.Git().Output(ctx, "diff-tree", "-p", "--binary", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none", from, to)
 }

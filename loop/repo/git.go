@@ -27,17 +27,27 @@ type Git struct {
 	Stdin io.Reader
 }
 
-// redirections point git at another repository. They are set when Truegreen is called from a hook.
-// The last ones change how git reads pathspecs and writes patches, and `git --literal-pathspecs` hands one to its hooks.
+// redirections are what git hands to its hooks, and so to a Truegreen that one of them calls.
 var redirections = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE",
-	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+	// These point git at another repository, or at other parts for this one.
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_INTERNAL_SUPER_PREFIX",
+	"GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
+	"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_CONFIG", "GIT_ATTR_SOURCE",
+	// These change how it reads pathspecs and writes patches.
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_DIFF_OPTS",
 }
 
+// restraints come before the arguments of every command.
+var restraints = []string{
+	"--no-optional-locks", "-c", "core.fsmonitor=false",
+	// Before git 2.42, the setting overrides the option.
+	"--no-replace-objects", "-c", "core.useReplaceRefs=false",
+	// Hooks that are defined in git's settings need no folder. These are the events that our commands raise.
+	"-c", "core.hooksPath=" + os.DevNull, "-c", "hook.reference-transaction.enabled=false", "-c", "hook.post-index-change.enabled=false",
+}
+
 func (g Git) command(ctx context.Context, args ...string) *exec.Cmd {
-	settings := []string{"--no-replace-objects", "--no-optional-locks", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
-	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(restraints, args)...)
 	cmd.Dir, cmd.Stdin = g.Dir, g.Stdin
 	// Git removes its lock files on TERM. KILL would leave them in the user's repository.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, stopLimit

@@ -19,7 +19,8 @@ type Activity struct {
 // Activity reads so many commits, back from one.
 func (p Project) Activity(ctx context.Context, commit string, depth int) (Activity, error) {
 	activity := Activity{Ages: map[string][]int{}, project: p, newest: commit}
-	fields, err := p.Git().List(ctx, "log", "-z", "--max-count="+strconv.Itoa(depth), "--no-merges", "--no-renames", "--no-show-signature", "--root", "--name-only", "--format=/%H", commit, "--")
+	fields, err := p.Git().List(ctx, "log", "-z", "--max-count="+strconv.Itoa(depth), "--no-merges", "--no-renames", "--no-show-signature",
+		"--encoding=UTF-8", "--root", "--name-only", "--format=/%H", commit, "--")
 	for _, field := range fields {
 		field = strings.TrimPrefix(field, "\n")
 		if id, isCommit := strings.CutPrefix(field, "/"); isCommit { // No path starts with a slash.
@@ -44,7 +45,11 @@ func (a Activity) LineAges(ctx context.Context, file string, few int) map[int]in
 	for age, id := range a.commits[:min(few, len(a.commits))] {
 		ageOf[id] = age
 	}
-	blame, _ := a.project.Git().Output(ctx, "blame", "--incremental", "--no-textconv", span, "--", file) // Without it, lines are just not told apart.
+	blame, err := a.project.Git().Output(ctx, "blame", "--incremental", "--no-textconv", span, "--", file)
+	if err != nil {
+		// A global blame.ignoreRevsFile is fatal wherever that file is missing. With no answer, lines are just not told apart.
+		blame, _ = a.project.Git().Output(ctx, "blame", "--incremental", "--no-textconv", "--no-ignore-revs-file", span, "--", file)
+	}
 	for line := range strings.Lines(string(blame)) {
 		fields := strings.Fields(line)
 		if len(fields) != 4 {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"truegreen/loop/repo"
@@ -37,7 +36,7 @@ func (w *Workspace) capture(ctx context.Context, withNewFiles bool) (string, err
 		return "", err
 	}
 	// A new index knows no file's times, so git reads each file that it is given.
-	git := w.git(filepath.Join(w.admin(), "index"))
+	git := w.git(w.ownIndex())
 	if _, err := git.Output(ctx, inCache("read-tree", w.base.commit)...); err != nil {
 		return "", err
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -29,9 +28,6 @@ func (e *HookError) Error() string {
 	}
 	return "a git hook rejects the commit:\n" + e.Output
 }
-
-// draft is a commit that is yet to be made.
-type draft struct{ tree, parent, message string }
 
 // Commit commits a tree as the user would, with their identity, signature and
 // hooks. Hooks may rewrite files, so the commit's tree need not be the one given.
@@ -60,7 +56,7 @@ func (w *Workspace) Commit(ctx context.Context, tree, parent, message string) (s
 // not do, because many hooks look only at the files that are staged.
 func (w *Workspace) hooksRejectBase(ctx context.Context, d draft) (bool, error) {
 	w.logf("trying the hooks on the code as it was before")
-	changed, err := CommitTree(ctx, w.checkout, d.tree, d.parent, d.message)
+	changed, err := commitUnsigned(ctx, w.checkout, d)
 	if err != nil {
 		return false, err
 	}
@@ -74,8 +70,11 @@ func (w *Workspace) hooksRejectBase(ctx context.Context, d draft) (bool, error) 
 // passHooks returns the draft as the hooks left it. If they rewrite files, they get a second try with those.
 func (w *Workspace) passHooks(ctx context.Context, d draft) (draft, error) {
 	for try := 1; ; try++ {
-		hooks, err := w.stage(ctx, d)
-		if err != nil || hooks == "" {
+		hooks := w.findHooks(ctx)
+		if !slices.ContainsFunc(commitHooks, hooks.has) {
+			return d, nil
+		}
+		if err := w.stage(ctx, d); err != nil {
 			return d, err
 		}
 		result, err := w.runHooks(ctx, hooks, d)
@@ -86,7 +85,7 @@ func (w *Workspace) passHooks(ctx context.Context, d draft) (draft, error) {
 		if captureErr != nil {
 			return d, captureErr
 		}
-		staged, treeErr := repo.Git{Dir: w.checkout}.Line(ctx, "rev-parse", w.base.commit+"^{tree}")
+		staged, treeErr := repo.Project{Top: w.checkout}.TreeID(ctx, w.base.commit)
 		if treeErr != nil {
 			return d, treeErr
 		}
@@ -99,27 +98,16 @@ func (w *Workspace) passHooks(ctx context.Context, d draft) (draft, error) {
 }
 
 // stage makes the workspace look as a checkout does just before `git commit`.
-// It returns the folder of the hooks, or "" if there are none to run.
-func (w *Workspace) stage(ctx context.Context, d draft) (string, error) {
-	hooks, local := hooksFolder(ctx, w.checkout, w.common)
-	if !slices.ContainsFunc(commitHooks, func(name string) bool { return isExecutable(filepath.Join(hooks, name)) }) {
-		return "", nil
-	}
-	provisional, err := CommitTree(ctx, w.checkout, d.tree, d.parent, d.message)
+func (w *Workspace) stage(ctx context.Context, d draft) error {
+	provisional, err := commitUnsigned(ctx, w.checkout, d)
 	if err != nil {
-		return "", err
+		return err
 	}
-	if err := w.Reset(ctx, provisional); err != nil {
-		return "", err
+	if err := w.Reset(ctx, provisional); err != nil || d.parent == "" {
+		return err
 	}
-	if d.parent != "" {
-		_, err = w.git(filepath.Join(w.admin(), "index")).Output(ctx, "update-ref", "--no-deref", "HEAD", d.parent)
-	}
-	// Hooks that live in the project find it by their own path, so the workspace's copies must run.
-	if local != "" && exists(w.path(local)) {
-		hooks = w.path(local)
-	}
-	return hooks, err
+	_, err = w.git(w.ownIndex()).Output(ctx, "update-ref", "--no-deref", "HEAD", d.parent)
+	return err
 }
 
 // sign makes the commit, signed if the user signs theirs and that takes no prompt.
@@ -128,7 +116,7 @@ func (w *Workspace) sign(ctx context.Context, d draft) (string, error) {
 		var commit bytes.Buffer
 		var complaint tail
 		exit, err := proc.Run(ctx, proc.Command{
-			Argv: append([]string{"git"}, commitTreeArgs("--gpg-sign", d.tree, d.parent)...), Dir: w.checkout,
+			Argv: append([]string{"git"}, d.arguments("--gpg-sign")...), Dir: w.checkout,
 			Env:   append(identity(ctx, w.checkout), "GPG_TTY", "DISPLAY", "WAYLAND_DISPLAY", "SSH_ASKPASS_REQUIRE=never"),
 			Stdin: strings.NewReader(d.message), Output: &commit, Stderr: &complaint, Timeout: signingLimit,
 		})
@@ -137,5 +125,5 @@ func (w *Workspace) sign(ctx context.Context, d draft) (string, error) {
 		}
 		w.logf("the commit is unsigned, because signing failed or waited for a prompt: %s", &complaint)
 	}
-	return CommitTree(ctx, w.checkout, d.tree, d.parent, d.message)
+	return commitUnsigned(ctx, w.checkout, d)
 }

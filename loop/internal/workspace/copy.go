@@ -20,7 +20,7 @@ const copiers = 4
 func (w *Workspace) copySupply(ctx context.Context, l *listing) error {
 	var missing []string
 	for file, from := range w.supply.files {
-		if !w.state.files.has(file) && !w.state.setup.Removed[file] && !l.displaces(file, from.stamp == folderStamp) {
+		if !w.state.files.has(file) && !w.state.Setup.Removed[file] && !l.displaces(file, from.stamp == folderStamp) {
 			missing = append(missing, file)
 		}
 	}

@@ -25,7 +25,7 @@ func NoteTree(ctx context.Context, top, head, objects string) (string, error) {
 
 // CommitNoted brings a noted tree into the repository, and returns the commit that Snapshot would have.
 func CommitNoted(ctx context.Context, top, head, objects, tree string) (string, error) {
-	if headTree, _ := (repo.Git{Dir: top}).Line(ctx, "rev-parse", head+"^{tree}"); head != "" && headTree == tree {
+	if isTreeOf(ctx, top, head, tree) {
 		return head, nil
 	}
 	env, err := quarantine(ctx, top, objects)
@@ -33,7 +33,8 @@ func CommitNoted(ctx context.Context, top, head, objects, tree string) (string, 
 		return "", err
 	}
 	packer, prefix := repo.Git{Dir: top, Env: env, Stdin: strings.NewReader(tree + "\n")}, filepath.Join(objects, "noted")
-	name, err := packer.Line(ctx, "pack-objects", "--quiet", "--revs", "--local", "--window=0", prefix)
+	// One pack is wanted, and nothing of what a partial clone has yet to fetch.
+	name, err := packer.Line(ctx, "-c", "pack.packSizeLimit=0", "pack-objects", "--quiet", "--revs", "--local", "--missing=allow-promisor", "--window=0", prefix)
 	if err != nil {
 		return "", err
 	}
@@ -45,7 +46,7 @@ func CommitNoted(ctx context.Context, top, head, objects, tree string) (string, 
 	if _, err := (repo.Git{Dir: top, Stdin: pack}).Output(ctx, "unpack-objects", "-q"); err != nil {
 		return "", err
 	}
-	return CommitTree(ctx, top, tree, head, snapshotMessage)
+	return commitSnapshot(ctx, top, head, tree)
 }
 
 // quarantine returns the variables with which git reads the repository's objects, and writes to a folder.

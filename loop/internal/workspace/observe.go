@@ -94,15 +94,7 @@ func (w *Watcher) observeConfig(ctx context.Context, values map[subject]string) 
 	} {
 		observeFile(values, subject{"config", name, grave}, filepath.Join(w.common, name))
 	}
-	attributes, unset := git.Line(ctx, "config", "--type=path", "core.attributesFile")
-	if unset != nil {
-		home := os.Getenv("XDG_CONFIG_HOME")
-		if home == "" {
-			home = filepath.Join(os.Getenv("HOME"), ".config")
-		}
-		attributes = filepath.Join(home, "git", "attributes")
-	}
-	observeFile(values, subject{"config", "the global attributes file", true}, resolve(w.top, attributes))
+	observeFile(values, subject{"config", "the global attributes file", true}, globalAttributes(ctx, git, settings))
 	return err
 }
 

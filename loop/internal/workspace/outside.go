@@ -58,7 +58,7 @@ func (w *Workspace) connect(ctx context.Context, l *listing) error {
 	}
 	if len(relinked) > 0 {
 		// An agent should not see these as changes to undo.
-		git := w.git(filepath.Join(w.admin(), "index"))
+		git := w.git(w.ownIndex())
 		git.Stdin = nulSeparated(relinked)
 		if _, err := git.Output(ctx, inCache("update-index", "--assume-unchanged", "-z", "--stdin")...); err != nil {
 			return err

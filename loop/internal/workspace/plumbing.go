@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"truegreen/loop/repo"
@@ -93,15 +92,25 @@ func setEntries(ctx context.Context, git repo.Git, lines []string) error {
 
 // CommitTree makes a commit without hooks or a signature. An empty parent makes a root commit.
 func CommitTree(ctx context.Context, top, tree, parent, message string) (string, error) {
-	git := repo.Git{Dir: top, Env: identity(ctx, top), Stdin: strings.NewReader(tidyMessage(message))}
-	return git.Line(ctx, commitTreeArgs("--no-gpg-sign", tree, parent)...)
+	return commitUnsigned(ctx, top, draft{tree, parent, tidyMessage(message)})
 }
 
-func commitTreeArgs(signing, tree, parent string) []string {
-	if parent == "" {
-		return []string{"commit-tree", signing, tree}
+func commitUnsigned(ctx context.Context, top string, d draft, env ...string) (string, error) {
+	git := repo.Git{Dir: top, Env: append(identity(ctx, top), env...), Stdin: strings.NewReader(d.message)}
+	return git.Line(ctx, d.arguments("--no-gpg-sign")...)
+}
+
+// draft is a commit that is yet to be made.
+type draft struct{ tree, parent, message string }
+
+// arguments are those with which git makes the commit, given its message as input.
+func (d draft) arguments(signing string) []string {
+	// Git labels a message with the user's encoding, and does not convert it.
+	args := []string{"-c", "i18n.commitEncoding=UTF-8", "commit-tree", signing, d.tree}
+	if d.parent != "" {
+		args = append(args, "-p", d.parent)
 	}
-	return []string{"commit-tree", signing, "-p", parent, tree}
+	return args
 }
 
 func tidyMessage(message string) string {
@@ -120,42 +129,4 @@ func identity(ctx context.Context, top string) []string {
 		}
 	}
 	return env
-}
-
-// SetBranch creates or moves a branch. It refuses to move one that is checked out.
-func SetBranch(ctx context.Context, top, name, commit string) error {
-	git := repo.Git{Dir: top, Env: identity(ctx, top)}
-	ref, err := freeBranch(ctx, git, name)
-	if err == nil {
-		_, err = git.Output(ctx, "update-ref", "--no-deref", "-m", "truegreen", ref, commit+"^{commit}")
-	}
-	return err
-}
-
-// DeleteBranch deletes a branch, if it exists. It refuses one that is checked out.
-func DeleteBranch(ctx context.Context, top, name string) error {
-	git := repo.Git{Dir: top}
-	ref, err := freeBranch(ctx, git, name)
-	if err == nil {
-		_, err = git.Output(ctx, "update-ref", "--no-deref", "-d", ref)
-	}
-	return err
-}
-
-// freeBranch returns the ref of a branch that none of the user's worktrees is on.
-func freeBranch(ctx context.Context, git repo.Git, name string) (string, error) {
-	ref := "refs/heads/" + name
-	if _, err := git.Output(ctx, "check-ref-format", ref); err != nil || strings.HasPrefix(name, "-") || name == "HEAD" {
-		return "", cmp.Or(ctx.Err(), fmt.Errorf("%q is not a valid name for a branch", name))
-	}
-	out, err := git.Line(ctx, "worktree", "list", "--porcelain")
-	slots, _ := slotsRoot()
-	for worktree := range strings.SplitSeq(out, "\n\n") {
-		lines := strings.Split(worktree, "\n")
-		// An agent may have checked the branch out in a workspace, which the next Reset undoes.
-		if dir := strings.TrimPrefix(lines[0], "worktree "); slices.Contains(lines, "branch "+ref) && (slots == "" || !within(slots, dir)) {
-			return "", fmt.Errorf("the branch %s is checked out in %s; switch to another branch there first", name, dir)
-		}
-	}
-	return ref, err
 }

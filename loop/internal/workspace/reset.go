@@ -32,8 +32,11 @@ func (w *Workspace) Reset(ctx context.Context, commit string) error {
 	}
 	w.notePythonPaths()
 	w.noteCrates(l) // Cargo may have written a lock file that is about to be removed.
+	if err := w.noteConversion(ctx); err != nil {
+		return err
+	}
 	key := w.setupKey(l)
-	if key != w.state.setup.Key || w.state.setup.outdatedBy(l) {
+	if key != w.state.Setup.Key || w.state.Setup.outdatedBy(l) {
 		w.forgetSetup()
 	}
 	if err := w.restore(ctx, l); err != nil {
@@ -42,7 +45,7 @@ func (w *Workspace) Reset(ctx context.Context, commit string) error {
 	if err := w.checkDownloads(ctx, l); err != nil {
 		return err
 	}
-	if key != w.state.setup.Key {
+	if key != w.state.Setup.Key {
 		if err := w.runSetup(ctx, l, key); err != nil {
 			return err
 		}

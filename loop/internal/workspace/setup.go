@@ -88,7 +88,7 @@ func (w *Workspace) setupKey(l *listing) string {
 }
 
 func (w *Workspace) forgetSetup() {
-	w.state.setup = setupState{}
+	w.state.Setup = setupState{}
 	w.state.files.drop(func(r *record) bool { return r.Origin == fromSetup })
 }
 
@@ -120,7 +120,7 @@ func (w *Workspace) runSetup(ctx context.Context, l *listing, key string) error 
 }
 
 func (w *Workspace) recordSetup(l *listing, key string) {
-	w.state.setup = setupState{Key: key, Removed: map[string]bool{}}
+	w.state.Setup = setupState{Key: key, Removed: map[string]bool{}}
 	present, builds := map[string]stamp{}, buildingCommand.MatchString(w.options.Setup)
 	w.scan(l, func(file string, at stamp) { present[file] = at })
 	for file, at := range present {
@@ -133,11 +133,11 @@ func (w *Workspace) recordSetup(l *listing, key string) {
 	}
 	for file := range w.supply.files {
 		if _, ok := present[file]; !ok && !l.displaces(file, false) {
-			w.state.setup.Removed[file] = true
+			w.state.Setup.Removed[file] = true
 		}
 	}
 	if builds {
-		w.state.setup.Sources = l.digest(func(string) bool { return true })
+		w.state.Setup.Sources = l.digest(func(string) bool { return true })
 	}
 }
 

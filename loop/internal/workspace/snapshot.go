@@ -11,7 +11,11 @@ import (
 	"truegreen/loop/repo"
 )
 
-const snapshotMessage = "Save uncommitted work\n\nThese are the changes that were in the checkout when Truegreen started."
+const (
+	snapshotMessage = "Save uncommitted work\n\nThese are the changes that were in the checkout when Truegreen started.\n"
+	// snapshotCommitter marks a snapshot. A commit that the user makes of one can keep its message and author, but not this.
+	snapshotCommitter = "Truegreen snapshot"
+)
 
 // Snapshot returns a commit of HEAD plus all saved, uncommitted work, or HEAD
 // itself if there is none. It touches no file, index, stash or ref. Work inside
@@ -31,12 +35,19 @@ func Snapshot(ctx context.Context, top string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot take a snapshot of %s: %w", top, err)
 	}
-	if head != "" {
-		if headTree, err := (repo.Git{Dir: top}).Line(ctx, "rev-parse", head+"^{tree}"); err != nil || headTree == tree {
-			return head, err
-		}
+	if isTreeOf(ctx, top, head, tree) {
+		return head, nil
 	}
-	return CommitTree(ctx, top, tree, head, snapshotMessage)
+	return commitSnapshot(ctx, top, head, tree)
+}
+
+func isTreeOf(ctx context.Context, top, commit, tree string) bool {
+	own, err := repo.Project{Top: top}.TreeID(ctx, commit)
+	return commit != "" && err == nil && own == tree
+}
+
+func commitSnapshot(ctx context.Context, top, head, tree string) (string, error) {
+	return commitUnsigned(ctx, top, draft{tree, head, snapshotMessage}, "GIT_COMMITTER_NAME="+snapshotCommitter)
 }
 
 func snapshotTree(ctx context.Context, top, userIndex, head string, env ...string) (string, error) {
@@ -46,7 +57,7 @@ func snapshotTree(ctx context.Context, top, userIndex, head string, env ...strin
 	}
 	defer remove()
 	index := filepath.Join(dir, "index")
-	git := repo.Git{Dir: top, Env: append([]string{"GIT_INDEX_FILE=" + index, "GIT_OPTIONAL_LOCKS=0"}, env...)}
+	git := repo.Git{Dir: top, Env: append([]string{"GIT_INDEX_FILE=" + index}, env...)}
 	if err = copyIndex(userIndex, index); errors.Is(err, fs.ErrNotExist) {
 		if err = nil; head != "" {
 			_, err = git.Output(ctx, withSettings(nil, "read-tree", head)...)
@@ -117,8 +128,8 @@ func snapshotSubmodules(ctx context.Context, git repo.Git, submodules []string) 
 
 // Committed returns what the user had committed when a snapshot was taken, or "" if nothing.
 func Committed(ctx context.Context, top, snapshot string) string {
-	line, _ := repo.Git{Dir: top}.Line(ctx, "log", "-1", "--no-show-signature", "--format=%P:%B", snapshot, "--")
-	if parent, message, _ := strings.Cut(line, ":"); strings.TrimSpace(message) == strings.TrimSpace(snapshotMessage) {
+	line, _ := repo.Git{Dir: top}.Line(ctx, "log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%P:%cn", snapshot, "--")
+	if parent, committer, _ := strings.Cut(line, ":"); committer == snapshotCommitter {
 		return parent
 	}
 	return snapshot

@@ -13,17 +13,25 @@ const stateVersion = 2
 // state is what Reset left in the worktree. It may be out of date, which costs
 // only time: a file is trusted only while it still has its recorded stamp.
 type state struct {
-	files             ledger
-	setup, savedSetup setupState
+	files ledger
+	making
 	passing
+	saved making
 }
 
-// lasting is the part of the state that is large, and seldom changes. Setup is saved
-// in one step with the records, or it could be taken as done while its files are swept away.
+// making says how the recorded files were made. It is saved in one step with
+// them, or setup could be taken as done while its files are swept away.
+type making struct {
+	Setup setupState
+	// Conversion is the digest of the settings under which git wrote the commit's files.
+	Conversion string
+}
+
+// lasting is the part of the state that is large, and seldom changes.
 type lasting struct {
 	Version int
 	Records []record
-	Setup   setupState
+	Making  making
 }
 
 // passing is the part of the state that is small, and changes on every use.
@@ -40,15 +48,15 @@ func loadState(from *slot) state {
 	if stored.Version != stateVersion {
 		return state{files: newLedger(nil)}
 	}
-	return state{newLedger(stored.Records), stored.Setup, stored.Setup, readGob[passing](from.path(passingFile))}
+	return state{newLedger(stored.Records), stored.Making, readGob[passing](from.path(passingFile)), stored.Making}
 }
 
 // save may fail unnoticed, since the next run then only copies more.
 func (s *state) save(to *slot) {
 	_ = writeGob(to.path(passingFile), s.passing)
-	changed := s.files.changed || !reflect.DeepEqual(s.setup, s.savedSetup)
-	if changed && writeGob(to.path(stateFile), lasting{stateVersion, s.files.records, s.setup}) == nil {
-		s.files.changed, s.savedSetup = false, s.setup
+	changed := s.files.changed || !reflect.DeepEqual(s.making, s.saved)
+	if changed && writeGob(to.path(stateFile), lasting{stateVersion, s.files.records, s.making}) == nil {
+		s.files.changed, s.saved = false, s.making
 	}
 }
 

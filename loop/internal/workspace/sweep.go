@@ -3,7 +3,6 @@ package workspace
 import (
 	"errors"
 	"maps"
-	"path"
 	"slices"
 )
 
@@ -62,19 +61,4 @@ func (w *Workspace) wants(l *listing, r *record) bool {
 	default:
 		return !l.displaces(r.Path, r.Stamp == folderStamp)
 	}
-}
-
-// attributesChanged reports whether git would now write the same files differently.
-func (w *Workspace) attributesChanged(l *listing) bool {
-	for _, file := range l.named(".gitattributes") {
-		if w.state.files.get(file).Entry != l.files[file] {
-			return true
-		}
-	}
-	for r := range w.state.files.all() {
-		if r.Origin == fromCommit && path.Base(r.Path) == ".gitattributes" && !l.has(r.Path) {
-			return true
-		}
-	}
-	return false
 }

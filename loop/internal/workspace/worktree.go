@@ -48,6 +48,9 @@ func adminFolder(common, slot, role string) string {
 	return filepath.Join(common, "worktrees", "truegreen-"+digest(slot)[:8]+"-"+role)
 }
 
+// ownIndex is the index that the worktree has for its agents, hooks and tests.
+func (w *Workspace) ownIndex() string { return filepath.Join(w.admin(), "index") }
+
 // git runs in the worktree with the given index, and does not rely on its .git file.
 func (w *Workspace) git(index string) repo.Git {
 	return repo.Git{Dir: w.top, Env: []string{"GIT_DIR=" + w.admin(), "GIT_WORK_TREE=" + w.top, "GIT_INDEX_FILE=" + index}}
@@ -91,7 +94,9 @@ func (w *Workspace) register(ctx context.Context, commit string) error {
 	if err := errors.Join(removeAll(w.admin()), removeAll(empty)); err != nil {
 		return err
 	}
-	_, err := repo.Git{Dir: w.checkout}.Output(ctx, withSettings(nil, "worktree", "add", "--quiet", "--force", "--detach", "--no-checkout", empty, commit)...)
+	// Relative paths would add an extension to the user's repository, which older gits then refuse to open.
+	args := withSettings([]string{"worktree.useRelativePaths=false"}, "worktree", "add", "--quiet", "--force", "--detach", "--no-checkout", empty, commit)
+	_, err := repo.Git{Dir: w.checkout}.Output(ctx, args...)
 	return errors.Join(err, removeAll(empty))
 }
 
@@ -112,7 +117,7 @@ func (w *Workspace) checkOut(ctx context.Context, l *listing) error {
 			return fmt.Errorf("cannot check out the submodule %s in the workspace: %w", module.path, err)
 		}
 	}
-	return copyIndex(index, filepath.Join(w.admin(), "index"))
+	return copyIndex(index, w.ownIndex())
 }
 
 // checkOutSubmodule makes a repository that borrows the objects of the user's
