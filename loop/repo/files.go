@@ -93,13 +93,8 @@ func (k folderKinds) of(top, file string) (isDir, present bool) {
 	return err == nil && info.IsDir(), err == nil
 }
 
-// Untracked lists the untracked files below dir that are neither ignored nor
-// litter, relative to dir. Nested repositories are left out.
-func Untracked(ctx context.Context, dir string) ([]string, error) {
-	return Git{Dir: dir}.Untracked(ctx)
-}
-
-// Untracked is the function of that name, under this runner's environment and so its index.
+// Untracked lists the untracked files below Dir that are neither ignored nor
+// litter, relative to Dir. Nested repositories are left out.
 func (g Git) Untracked(ctx context.Context) ([]string, error) {
 	args := []string{"ls-files", "-z", "--others", "--exclude-standard"}
 	for _, pattern := range litter {

@@ -5,13 +5,28 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 )
+
+// TreeFile is a file, link or submodule of a tree, by its path from the top.
+type TreeFile struct{ Path, Mode, Object string }
+
+// TreeFiles lists all that a commit or tree holds, at any depth.
+func (g Git) TreeFiles(ctx context.Context, treeish string) ([]TreeFile, error) {
+	lines, err := g.List(ctx, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", treeish)
+	files := make([]TreeFile, len(lines))
+	for i, line := range lines {
+		head, file, _ := strings.Cut(line, "\t")
+		mode, rest, _ := strings.Cut(head, " ")
+		_, object, _ := strings.Cut(rest, " ")
+		files[i] = TreeFile{file, mode, object}
+	}
+	return files, err
+}
 
 // Tree reads the files of one commit or tree, by their paths from Top.
 type Tree struct {
@@ -27,18 +42,18 @@ type Tree struct {
 
 // OpenTree starts reading a tree. The caller must Close it.
 func (p Project) OpenTree(ctx context.Context, treeish string) (*Tree, error) {
-	entries, err := p.Git().List(ctx, "ls-tree", "-r", "-z", "--full-tree", treeish)
+	files, err := p.Git().TreeFiles(ctx, treeish)
 	if err != nil {
 		return nil, err
 	}
-	tree := &Tree{blobs: make(map[string]string, len(entries)), git: p.Git().command(ctx, "cat-file", "--batch")}
-	for _, entry := range entries {
-		meta, file, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(meta); len(fields) == 3 && fields[1] == "blob" {
-			tree.blobs[file] = fields[2]
+	tree := &Tree{blobs: make(map[string]string, len(files)), git: p.Git().command(ctx, "cat-file", "--batch")}
+	for _, file := range files {
+		if file.Mode != modeSubmodule {
+			tree.blobs[file.Path], tree.paths = file.Object, append(tree.paths, file.Path)
 		}
 	}
-	tree.paths = slices.Sorted(maps.Keys(tree.blobs))
+	slices.Sort(tree.paths)
+	tree.paths = slices.Compact(tree.paths)
 	if tree.requests, err = tree.git.StdinPipe(); err != nil {
 		return nil, err
 	}

@@ -57,15 +57,6 @@ func (w *Workspace) capture(ctx context.Context, withNewFiles bool) (string, err
 	return git.Line(ctx, inCache("write-tree")...)
 }
 
-func updateIndex(ctx context.Context, git repo.Git, files, args []string) error {
-	if len(files) == 0 {
-		return nil
-	}
-	git.Stdin = nulSeparated(files)
-	_, err := git.Output(ctx, slices.Concat(args, []string{"-z", "--stdin"})...)
-	return err
-}
-
 // changedFiles returns the files of the commit that were touched since Reset.
 func (w *Workspace) changedFiles() (changed, deleted []string) {
 	present := make(map[string]stamp, len(w.base.files))

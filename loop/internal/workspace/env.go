@@ -140,3 +140,12 @@ func (w *Workspace) redirectPython(l *listing, env map[string]string) error {
 	script := siteCustomize + "\n\n_start(*" + string(places) + ")\n"
 	return errors.Join(err, makeFolder(dir), replaceFile(filepath.Join(dir, "sitecustomize.py"), []byte(script)))
 }
+
+// prependPath puts a folder at the start of a variable that lists folders.
+func prependPath(env map[string]string, name, dir string) {
+	rest, moved := env[name]
+	if !moved {
+		rest = os.Getenv(name)
+	}
+	env[name] = strings.TrimSuffix(dir+":"+rest, ":")
+}

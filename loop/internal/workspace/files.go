@@ -75,15 +75,8 @@ func replaceFile(file string, content []byte) error {
 	return os.Rename(temporary, file)
 }
 
-// copyIndex keeps the index's time, by which git knows which of its entries to distrust.
-func copyIndex(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return errors.Join(replaceFile(to, content), os.Chtimes(to, info.ModTime(), info.ModTime()))
+// scratch makes a temporary folder, and returns a function that removes it.
+func scratch() (dir string, remove func(), err error) {
+	dir, err = os.MkdirTemp("", "truegreen-")
+	return dir, func() { _ = removeAll(dir) }, err
 }

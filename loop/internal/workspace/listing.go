@@ -39,40 +39,28 @@ type listing struct {
 
 type submodule struct{ path, commit string }
 
-func readTree(ctx context.Context, git repo.Git, treeish string) (map[string]entry, error) {
-	lines, err := git.List(ctx, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", treeish)
-	entries := make(map[string]entry, len(lines))
-	for _, line := range lines {
-		head, file, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(head); len(fields) == 3 {
-			entries[file] = entry{Mode: fields[0], Object: fields[2]}
-		}
-	}
-	return entries, err
-}
-
 func list(ctx context.Context, checkout, revision string) (*listing, error) {
-	commit, err := lookupCommit(ctx, repo.Git{Dir: checkout}, revision)
+	commit, err := repo.Project{Top: checkout}.Commit(ctx, revision)
 	if err != nil {
-		return nil, fmt.Errorf("cannot find the commit %q in %s: %w", revision, checkout, err)
+		return nil, fmt.Errorf("cannot fill a workspace from %s: %w", checkout, err)
 	}
 	l := &listing{commit: commit, files: map[string]entry{}, folders: map[string]bool{}, boundaries: map[string]bool{}}
 	return l, l.add(ctx, checkout, submodule{commit: commit})
 }
 
 func (l *listing) add(ctx context.Context, checkout string, module submodule) error {
-	entries, err := readTree(ctx, repo.Git{Dir: filepath.Join(checkout, module.path)}, module.commit)
+	files, err := repo.Git{Dir: filepath.Join(checkout, module.path)}.TreeFiles(ctx, module.commit)
 	if err != nil && module.path != "" {
 		return fmt.Errorf("the submodule %s lacks the commit %.12s; run `git fetch` in it: %w", module.path, module.commit, err)
 	}
-	for name, e := range entries {
+	for _, f := range files {
+		name, e := f.Path, entry{f.Mode, f.Object, module.path}
 		if !filepath.IsLocal(name) || hasFolder(name, ".git") {
 			return fmt.Errorf("the commit %.12s holds the unsafe path %q, and cannot be checked out", module.commit, name)
 		}
 		file := path.Join(module.path, name)
 		addParents(l.folders, file)
 		if e.Mode != modeSubmodule {
-			e.Module = module.path
 			l.files[file], l.paths = e, append(l.paths, file)
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // linksBack maps the packages of a folder such as node_modules that are links into the checkout to their places in the workspace.
@@ -39,13 +38,4 @@ func (w *Workspace) redirectNodePath(env map[string]string) (err error) {
 		prependPath(env, "NODE_PATH", dir)
 	}
 	return err
-}
-
-// prependPath puts a folder at the start of a variable that lists folders.
-func prependPath(env map[string]string, name, dir string) {
-	rest, moved := env[name]
-	if !moved {
-		rest = os.Getenv(name)
-	}
-	env[name] = strings.TrimSuffix(dir+":"+rest, ":")
 }

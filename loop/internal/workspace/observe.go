@@ -65,7 +65,7 @@ func (w *Watcher) observeRefs(ctx context.Context, values map[subject]string) er
 	}
 	head, detached := git.Line(ctx, "symbolic-ref", "--quiet", "HEAD")
 	if detached != nil {
-		head, _ = lookupCommit(ctx, git, "HEAD")
+		head, _ = repo.Project{Top: w.top}.Commit(ctx, "HEAD")
 	}
 	values[subject{kind: "refs", name: "HEAD"}] = head
 	return err

@@ -56,13 +56,9 @@ func (w *Workspace) connect(ctx context.Context, l *listing) error {
 			w.state.files.put(record{Path: file, Origin: fromCommit, Stamp: stampAt(w.path(file)), Entry: e, Link: r.Link})
 		}
 	}
-	if len(relinked) > 0 {
-		// An agent should not see these as changes to undo.
-		git := w.git(w.ownIndex())
-		git.Stdin = nulSeparated(relinked)
-		if _, err := git.Output(ctx, inCache("update-index", "--assume-unchanged", "-z", "--stdin")...); err != nil {
-			return err
-		}
+	// An agent should not see these as changes to undo.
+	if err := updateIndex(ctx, w.git(w.ownIndex()), relinked, inCache("update-index", "--assume-unchanged")); err != nil {
+		return err
 	}
 	return w.connectManifests(l)
 }

@@ -30,7 +30,7 @@ func Snapshot(ctx context.Context, top string) (string, error) {
 		return "", fmt.Errorf("cannot read %s as a git repository; if it is none, run `git init`: %w", top, err)
 	}
 	// Before the first commit there is no HEAD.
-	head, _ := lookupCommit(ctx, repo.Git{Dir: top}, "HEAD")
+	head, _ := repo.Project{Top: top}.Commit(ctx, "HEAD")
 	tree, err := snapshotTree(ctx, top, index, head)
 	if err != nil {
 		return "", fmt.Errorf("cannot take a snapshot of %s: %w", top, err)

@@ -6,16 +6,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"truegreen/loop/repo"
 )
 
 const (
@@ -147,33 +143,4 @@ func (w *Workspace) path(file string) string { return filepath.Join(w.top, file)
 
 func (w *Workspace) logf(format string, args ...any) {
 	_, _ = fmt.Fprintf(w.options.Log, format+"\n", args...)
-}
-
-// gitPath asks rev-parse for a path, and makes it absolute.
-func gitPath(ctx context.Context, dir string, args ...string) (string, error) {
-	answer, err := repo.Git{Dir: dir}.Line(ctx, append([]string{"rev-parse"}, args...)...)
-	if err != nil {
-		return "", err
-	}
-	answer = resolve(dir, answer)
-	if resolved, err := realPath(answer); err == nil {
-		return resolved, nil
-	}
-	return answer, nil
-}
-
-// lookupCommit returns the id of a commit.
-func lookupCommit(ctx context.Context, git repo.Git, revision string) (string, error) {
-	return git.Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-}
-
-// nulSeparated is the input of a command that is given -z.
-func nulSeparated(items []string) io.Reader {
-	return strings.NewReader(strings.Join(items, "\x00") + "\x00")
-}
-
-// scratch makes a temporary folder, and returns a function that removes it.
-func scratch() (dir string, remove func(), err error) {
-	dir, err = os.MkdirTemp("", "truegreen-")
-	return dir, func() { _ = removeAll(dir) }, err
 }

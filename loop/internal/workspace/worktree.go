@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,31 +13,6 @@ import (
 
 	"truegreen/loop/repo"
 )
-
-// plainIndex makes git keep a whole index in one file, and believe only what stat shows.
-var plainIndex = []string{
-	"core.sparseCheckout=false", "index.sparse=false", "core.splitIndex=false", "core.untrackedCache=false",
-	"core.ignoreStat=false", "core.trustctime=true", "core.checkStat=default", "core.safecrlf=false", "submodule.recurse=false",
-}
-
-// withSettings puts plainIndex, and any others, before git's arguments.
-func withSettings(settings []string, args ...string) []string {
-	settings = slices.Concat(plainIndex, settings)
-	if _, err := exec.LookPath("git-lfs"); err != nil {
-		// Pointer files are then left as they are, which most tests can live with.
-		settings = append(settings, "filter.lfs.required=false", "filter.lfs.process=", "filter.lfs.smudge=", "filter.lfs.clean=")
-	}
-	var all []string
-	for _, setting := range settings {
-		all = append(all, "-c", setting)
-	}
-	return append(all, args...)
-}
-
-// inCache is withSettings for a worktree in the cache, which has modes and links even where the user's has not.
-func inCache(args ...string) []string {
-	return withSettings([]string{"core.fileMode=true", "core.symlinks=true"}, args...)
-}
 
 // admin is the worktree's folder in the user's git directory.
 func (w *Workspace) admin() string { return adminFolder(w.common, w.slot.dir, w.options.Role) }
