@@ -30,6 +30,11 @@ func Gates(file File) []Weakening {
 			found = append(found, e.removed(glob.Start, glob.End, Narrowed, glob.Value+" is no longer protected, so a fix could rewrite it."))
 		}
 	}
+	for _, id := range now.Get("dismissed").Items() {
+		if old.Get("dismissed").ByID(id.ID) == nil {
+			found = append(found, e.added(id.Start, id.End, Narrowed, "The finding "+id.Value+" is dismissed, so a later change can have it and be Verified."))
+		}
+	}
 	before, after := checksOf(old), checksOf(now)
 	if len(before) == 0 && len(after) > 0 && !slices.ContainsFunc(after, checksSomething) {
 		found = append(found, e.added(after[0].Start, after[0].End, Narrowed, "These checks take the place of the detected tests, and run none."))
