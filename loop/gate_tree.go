@@ -20,13 +20,16 @@ func (r *run) fingerprintSince(ctx context.Context, before repo.Sums, head strin
 	case !after.Extends(before):
 		if now, _ := r.Commit(ctx, "HEAD"); now != head || editsSource(before, after) {
 			r.note("Your files changed while the tests ran, so this result holds neither for the old ones nor for the new. Run it again.")
-			return r.journal.ID() // No checkout has this fingerprint, so going back shows no result that it did not earn.
+			return r.noTree()
 		}
 	case !addsSource(before, after):
 		return after.Fingerprint()
 	}
 	return before.Fingerprint()
 }
+
+// noTree is a fingerprint that no checkout has, so that going back shows no result that it did not earn.
+func (r *run) noTree() string { return r.journal.ID() }
 
 // editsSource reports whether a source file changed or went, which tests seldom bring about.
 func editsSource(before, after repo.Sums) bool {

@@ -107,6 +107,9 @@ func (r *run) shard(ctx context.Context, s setup, layer layers.Layer, id shard.I
 	if err != nil {
 		return journal.End{}, err
 	}
+	if r.journal.Preview(journal.End{}).Measured.Fingerprint == r.noTree() {
+		return journal.End{}, errors.New("the files changed while the shard ran, so it has no result to merge; run it again")
+	}
 	out.Checks, out.Files = pack(gate.Checks)
 	out.Notes = r.notes
 	content, err := out.Encode()
