@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -37,8 +38,11 @@ export default { test: { globals: true, changed: true, update: true, bail: 1, wa
 		t.Run(name, func(t *testing.T) {
 			b := halfChanged(t, strings.Fields(c.script)[0], c.script, c.config)
 			run := b.run(Request{}).expect(result.Completed, "main.test.js::new passed", "old.test.js::old failed old.test.js:1")
-			if output, code := b.rerun(run.get("old.test.js::old")); code == 0 || !strings.Contains(output, "1 failed") {
-				t.Errorf("%s exited with %d:\n%s", run.get("old.test.js::old").Rerun, code, output)
+			old := run.get("old.test.js::old")
+			if c.config == "" {
+				same(t, "such flags in the rerun", regexp.MustCompile(`-iu|changed|main|merge`).FindAllString(old.Rerun, -1), nil)
+			} else if output, code := b.rerun(old); code == 0 || !strings.Contains(output, "1 failed") {
+				t.Errorf("%s exited with %d:\n%s", old.Rerun, code, output)
 			}
 		})
 	}
