@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -128,4 +129,20 @@ func (s *server) recheck(ctx context.Context, doc *document) {
 		p.history.Recheck()
 	}
 	_ = s.settle(ctx, p) // The next wait reports a cancelled request.
+}
+
+// edit makes a quick fix that came as a command.
+func (c *invocation) edit() (string, error) {
+	var doc *document
+	for _, open := range c.documentsIn(c.project) {
+		if string(open.uri) == c.URI {
+			doc = open
+		}
+	}
+	if doc == nil || c.Edit == nil || doc.version != c.Version {
+		return "", errors.New("the file has changed since that quick fix was offered; ask for it again")
+	}
+	var edit protocol.WorkspaceEdit
+	c.addEdits(&edit, doc.uri, &doc.version, []protocol.TextEdit{*c.Edit})
+	return "", c.applyEdit("Quick fix", edit)
 }

@@ -76,45 +76,17 @@ func TestSurveyReplacesTheGapsOfItsScope(t *testing.T) {
 	editor.Expect("tax.go")
 }
 
-// scale is green, and has few mutants, each of which costs a build. Nothing pins the bound on its line 4.
-const scale = `
--- go.mod --
-module scale
-
-go 1.22
--- scale.go --
-package scale
-
-func Heavy(weight, limit int) bool {
-	return weight > limit
-}
--- scale_test.go --
-package scale
-
-import "testing"
-
-func TestHeavy(t *testing.T) {
-	if !Heavy(9, 5) || Heavy(1, 5) {
-		t.Fail()
-	}
-}
-`
-
 const scaleHint = "4 hint gap: no test notices `>` becoming `>=`"
 
 func openScale(t *testing.T, agent string) *lsptest.Editor {
 	t.Helper()
 	lsptest.Binary(t)
-	return openWith(t, lsptest.WithViews, testenv.Repository(t, scale+lsptest.WithAgent(agent)), "scale.go")
-}
-
-func writesTest(failsIf string) string {
-	return `printf 'package scale\n\nimport "testing"\n\nfunc TestBound(t *testing.T) {\n\tif ` + failsIf + ` {\n\t\tt.Fail()\n\t}\n}\n' >bound_test.go`
+	return openWith(t, lsptest.WithViews, testenv.Repository(t, lsptest.Scale+lsptest.WithAgent(agent)), "scale.go")
 }
 
 func TestFromAGapToAppliedTests(t *testing.T) {
 	t.Parallel()
-	editor := openScale(t, writesTest("Heavy(5, 5)"))
+	editor := openScale(t, lsptest.WritesBoundTest("Heavy(5, 5)"))
 	editor.Choose("scale.go", 1, "Find gaps")
 	editor.ExpectMessage("Looked for gaps")
 	editor.Expect("scale.go", scaleHint)
@@ -137,7 +109,7 @@ func TestFromAGapToAppliedTests(t *testing.T) {
 
 func TestNewTestThatFailsLeadsToAFix(t *testing.T) {
 	t.Parallel()
-	editor := openScale(t, "if [ -e bound_test.go ]; then sed 's/ > / >= /' scale.go >new && mv new scale.go; else "+writesTest("!Heavy(5, 5)")+"; fi")
+	editor := openScale(t, "if [ -e bound_test.go ]; then sed 's/ > / >= /' scale.go >new && mv new scale.go; else "+lsptest.WritesBoundTest("!Heavy(5, 5)")+"; fi")
 	editor.Choose("scale.go", 1, "Grow tests for this file")
 	editor.ExpectMessage("1 new test fails on today's code (TestBound)")
 	editor.ExpectStatus("review: a new test fails")

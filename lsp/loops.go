@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -46,6 +47,15 @@ func (c *invocation) chooseLoop(fits func(report.Card) bool) (loop report.Card, 
 	loop, err = choose(c, "Which loop?", cards, func(loop report.Card) string { return cmp.Or(loop.Title, loop.Name) })
 	c.Loop = loop.Name
 	return loop, err
+}
+
+// read carries out a call in the project, and decodes its answer.
+func (c *invocation) read(call cli.Call, answer any) error {
+	out, err := cli.Run(c.ctx, c.options.Executable, c.project.Root, call)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(out, answer)
 }
 
 // loopPlan is a loop with the user's choices for it.

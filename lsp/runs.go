@@ -6,8 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"go.lsp.dev/protocol"
-
 	"truegreen/loop/journal"
 	"truegreen/lsp/internal/cli"
 )
@@ -99,19 +97,4 @@ func (c *invocation) transcript() (string, error) {
 	}
 	c.show("transcript", path)
 	return run, nil
-}
-
-func (c *invocation) edit() (string, error) {
-	var doc *document
-	for _, open := range c.documentsIn(c.project) {
-		if string(open.uri) == c.URI {
-			doc = open
-		}
-	}
-	if doc == nil || c.Edit == nil || doc.version != c.Version {
-		return "", errors.New("the file has changed since that quick fix was offered; ask for it again")
-	}
-	var edit protocol.WorkspaceEdit
-	c.addEdits(&edit, doc.uri, &doc.version, []protocol.TextEdit{*c.Edit})
-	return "", c.applyEdit("Quick fix", edit)
 }

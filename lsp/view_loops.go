@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -69,15 +68,6 @@ func (c *invocation) cards(query string) (cards []report.Card, err error) {
 	return cards, err
 }
 
-// read carries out a call in the project, and decodes its answer.
-func (c *invocation) read(call cli.Call, answer any) error {
-	out, err := cli.Run(c.ctx, c.options.Executable, c.project.Root, call)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(out, answer)
-}
-
 func (c *invocation) cardOf(loop report.Card) card {
 	kind, standing := "loop", ""
 	switch {
@@ -127,7 +117,7 @@ func factsOf(loop report.Card) []fact {
 
 func (c *invocation) loopActions(loop report.Card) (actions []action) {
 	target := argument{URI: string(c.uriOf(c.project.Root)), Loop: loop.Name}
-	runnable := loop.Problem == "" && !loop.Stopped
+	runnable := canRun(loop)
 	if loop.Stopped {
 		actions = append(actions, commandAction("Re-arm", commandRearm, target))
 	}

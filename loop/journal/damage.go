@@ -41,13 +41,9 @@ func (s Store) DamagedCounts(runs []Run) []error {
 }
 
 func (s Store) startless() []string {
-	entries, _ := os.ReadDir(s.RunsDir())
+	_, folders := s.allStarts()
 	var ids []string
-	for _, entry := range entries {
-		id := entry.Name()
-		if _, err := s.start(id); err == nil {
-			continue
-		}
+	for _, id := range folders {
 		// A run that is just beginning, or was killed then, has no journal and nothing to lose.
 		_, noJournal := os.Stat(s.runFile(id, eventsFile))
 		_, noReport := os.Stat(Run{Dir: s.runFile(id)}.ReportPath())

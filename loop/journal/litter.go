@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -101,20 +100,6 @@ func (s Store) Inventory(ctx context.Context, keep Retention) (Inventory, error)
 		}
 	}
 	return found, nil
-}
-
-// allStarts lists the runs of every checkout, newest first, and the folders that have no start.
-func (s Store) allStarts() (starts []Start, startless []string) {
-	entries, _ := os.ReadDir(s.RunsDir())
-	for _, entry := range entries {
-		if start, err := s.start(entry.Name()); err == nil {
-			starts = append(starts, start)
-		} else if entry.IsDir() {
-			startless = append(startless, entry.Name())
-		}
-	}
-	slices.SortFunc(starts, func(a, b Start) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID)) })
-	return starts, startless
 }
 
 func idsOf(starts []Start) []string {

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -75,15 +76,22 @@ func (s Store) Sums(ctx context.Context) (repo.Sums, error) {
 
 // List returns the start of each of this checkout's runs, newest first.
 func (s Store) List() []Start {
+	starts, _ := s.allStarts()
+	return slices.DeleteFunc(starts, func(start Start) bool { return !s.owns(start) })
+}
+
+// allStarts lists the runs of every checkout, newest first, and the folders that have no start.
+func (s Store) allStarts() (starts []Start, startless []string) {
 	entries, _ := os.ReadDir(s.RunsDir())
-	var starts []Start
 	for _, entry := range entries {
-		if start, err := s.start(entry.Name()); err == nil && s.owns(start) {
+		if start, err := s.start(entry.Name()); err == nil {
 			starts = append(starts, start)
+		} else if entry.IsDir() {
+			startless = append(startless, entry.Name())
 		}
 	}
-	slices.SortFunc(starts, func(a, b Start) int { return b.Started.Compare(a.Started) })
-	return starts
+	slices.SortFunc(starts, func(a, b Start) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID)) })
+	return starts, startless
 }
 
 func (s Store) owns(start Start) bool {

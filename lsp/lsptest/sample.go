@@ -45,6 +45,35 @@ func TestLargeOrder(t *testing.T) {
 // RepairShop is a shell command that mends Shop.
 const RepairShop = `sed 's/total > 50/total >= 50/' price.go >price.new && mv price.new price.go`
 
+// Scale is a Go module that is green, and has few mutants, each of which costs a build. Nothing pins the bound on its line 4.
+const Scale = `
+-- go.mod --
+module scale
+
+go 1.22
+-- scale.go --
+package scale
+
+func Heavy(weight, limit int) bool {
+	return weight > limit
+}
+-- scale_test.go --
+package scale
+
+import "testing"
+
+func TestHeavy(t *testing.T) {
+	if !Heavy(9, 5) || Heavy(1, 5) {
+		t.Fail()
+	}
+}
+`
+
+// WritesBoundTest returns a shell command that adds a test to Scale.
+func WritesBoundTest(failsIf string) string {
+	return `printf 'package scale\n\nimport "testing"\n\nfunc TestBound(t *testing.T) {\n\tif ` + failsIf + ` {\n\t\tt.Fail()\n\t}\n}\n' >bound_test.go`
+}
+
 // WithAgent returns an archive's truegreen.json, whose agent is a shell command.
 func WithAgent(command string) string {
 	settings, _ := json.MarshalIndent(map[string]any{"agent": map[string]string{"run": command}}, "", "  ")
