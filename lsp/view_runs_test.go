@@ -110,10 +110,10 @@ func TestRunningLoopHasBothCountersAndLiveOutput(t *testing.T) {
 	run := terminalIn(t, dir).begin(journal.Start{Kind: journal.Fix, Loop: "nightly", MaxRounds: 4, Streak: journal.Streak{Failures: 2, Cap: 3}})
 	run.Record(journal.Event{Step: "Round 1: rerunning 2 wanted cases"})
 	run.Record(journal.Event{Turn: 1})
-	const counters = "round 1 of 4; 2 of 3 failed verifications in a row"
 	const activity = "Round 1 of 4: rerunning 2 wanted cases · 2 of 3 failed verifications in a row"
 	editor.Await("the round in the status", func(seen lsptest.Seen) bool {
-		return seen.Changes[len(seen.Changes)-1].Status.Text == "loop nightly: "+counters
+		status := seen.Changes[len(seen.Changes)-1].Status
+		return status.Text == "loop nightly: round 1 of 4" && strings.HasPrefix(status.Tooltip, "loop nightly: "+activity+"\n")
 	})
 	editor.ExpectRows(editor.Rows("runs"), "[running] loop nightly: "+activity+" (cancel)\n  [running] Round 1: under way")
 

@@ -1,11 +1,11 @@
 package lsp
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"truegreen/loop/journal"
-	"truegreen/loop/report"
 	"truegreen/loop/result"
 	"truegreen/lsp/internal/board"
 )
@@ -92,7 +92,7 @@ func (v *view) runStatuses() (parts []status) {
 		run = v.latest(run)
 		text := board.Title(run.Start)
 		if run.Kind.IsLoop() && run.Turn > 0 {
-			text += ": " + report.Counters(run)
+			text += fmt.Sprintf(": round %d of %d", run.Turn, run.MaxRounds) // A status bar has no room for the failure count.
 		} else if run.Progress.Tally != (result.Tally{}) {
 			text += ": " + run.Progress.Tally.String()
 		}
