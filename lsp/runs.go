@@ -88,6 +88,9 @@ func (c *invocation) transcript() (string, error) {
 	if err := errors.Join(c.project.history.Wait(c.ctx), c.publisher.job.Wait(c.ctx)); err != nil {
 		return "", err
 	}
+	if c.Layer != "" && !isJSON(c.file) {
+		c.file = "" // It is no scenario, and only picks the project.
+	}
 	path, run := c.project.board.Load().Transcript(c.Layer, c.Case, c.file)
 	if path == "" {
 		return "", errors.New("there is no transcript yet; open a scenario and run it first")

@@ -14,6 +14,14 @@ user.answer("6Ggra", "Open the transcript")
 user.sees_text("We are closed.")
 user.press("<C-o>")
 
+-- The command opens it too: from the scenario, and from any file once the layer is named.
+for _, from in ipairs({ { "price.go", "chat" }, { "scenarios/chat/greeting.json", "--nearest" }, { "scenarios/chat/greeting.json", "" } }) do
+  user.open(from[1])
+  user.press("4G:Truegreen transcript " .. from[2] .. "<CR>")
+  user.sees_text("We are closed.")
+end
+user.open("scenarios/chat/greeting.json")
+
 -- Hover explains an action, and completion offers its keys.
 user.press("5G0fwK")
 user.sees_float("Waits for a reply.")

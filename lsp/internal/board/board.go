@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"truegreen/loop/journal"
@@ -112,13 +113,17 @@ func (b *Board) OfferFor(layer, id string) (journal.Run, bool) {
 	return journal.Run{}, false
 }
 
-// Transcript returns the path of the latest conversation of a case or, without an id, of a file, with the id of its run.
+// Transcript returns the path of the latest conversation of a case, else of a file, else of any scenario, with the id of its run.
 // The layer may be "".
 func (b *Board) Transcript(layer, id, file string) (path, run string) {
 	var latest outcome
 	for name, l := range b.layers {
-		for _, c := range l.cases {
-			meant := (layer == "" || layer == name) && (c.ID == id || id == "" && c.Declared.File == file)
+		cases := maps.Values(l.cases)
+		if id != "" {
+			cases = slices.Values([]outcome{l.cases[id]})
+		}
+		for c := range cases {
+			meant := c.Case != nil && (layer == "" || layer == name) && (id != "" || file == "" || c.Declared.File == file)
 			if meant && c.transcript() != "" && (latest.Case == nil || cmp.Or(c.seen.Run.Started.Compare(latest.seen.Run.Started), cmp.Compare(latest.ID, c.ID)) > 0) {
 				latest = c
 			}
