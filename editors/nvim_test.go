@@ -130,34 +130,27 @@ func TestNeovimRearmsALoop(t *testing.T) {
 `), "cap.lua", pathWithCommand(t))
 }
 
-// scale is green, and has few mutants, each of which costs a build.
-const scale = `
--- go.mod --
-module scale
-
-go 1.22
--- scale.go --
-package scale
-
-func Heavy(weight, limit int) bool {
-	return weight > limit
-}
--- scale_test.go --
-package scale
-
-import "testing"
-
-func TestHeavy(t *testing.T) {
-	if !Heavy(9, 5) || Heavy(1, 5) {
-		t.Fail()
-	}
+func TestNeovimResumesALoopAndAddsAFolder(t *testing.T) {
+	t.Parallel()
+	const lamps = `
+-- truegreen.json --
+{
+  "layers": [{"name": "lamps", "checks": [{"run": "test -e hall"}, {"run": "test -e porch"}]}],
+  "loops": {"night": {"rounds": 1}},
+  "agent": {"run": "if [ -e hall ]; then echo on >porch; else echo on >hall; fi"}
 }
 `
+	dir := testenv.Repository(t, lamps)
+	other := testenv.Repository(t, "-- truegreen.json --\n"+`{"layers": [{"name": "door", "checks": [{"run": "true"}]}]}`)
+	if err := os.Symlink(other, dir+"-other"); err != nil {
+		t.Fatal(err)
+	}
+	neovim(t, dir, "resume.lua", pathWithCommand(t))
+}
 
 func TestNeovimFromAGapToAppliedTests(t *testing.T) {
 	t.Parallel()
-	const agent = `printf 'package scale\n\nimport "testing"\n\nfunc TestBound(t *testing.T) {\n\tif Heavy(5, 5) {\n\t\tt.Fail()\n\t}\n}\n' >bound_test.go`
-	neovim(t, testenv.Repository(t, scale+lsptest.WithAgent(agent)), "grow.lua", pathWithCommand(t))
+	neovim(t, testenv.Repository(t, lsptest.Scale+lsptest.WithAgent(lsptest.WritesBoundTest("Heavy(5, 5)"))), "grow.lua", pathWithCommand(t))
 }
 
 func TestNeovimFromRedToAnAppliedFix(t *testing.T) {

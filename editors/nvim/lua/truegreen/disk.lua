@@ -14,8 +14,14 @@ local polling = {}
 ---@param client vim.lsp.Client
 local function report(client)
   local uris = vim.tbl_map(vim.uri_from_bufnr, vim.tbl_keys(client.attached_buffers))
-  if #uris == 0 and client.root_dir then
-    table.insert(uris, vim.uri_from_fname(client.root_dir .. "/truegreen.json"))
+  -- Any one file has its whole checkout looked at.
+  for _, folder in ipairs(client.workspace_folders or {}) do
+    local function inside(uri)
+      return vim.startswith(uri, folder.uri .. "/")
+    end
+    if not vim.iter(uris):any(inside) then
+      table.insert(uris, folder.uri .. "/truegreen.json")
+    end
   end
   local changes = vim.tbl_map(function(uri)
     return { uri = uri, type = vim.lsp.protocol.FileChangeType.Changed }
