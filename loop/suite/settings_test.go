@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -79,8 +80,9 @@ const test = require("node:test"), rate = require("./rate.js");
 test("equal", () => require("node:assert").equal(rate, 1));
 test("snapshot", (t) => t.assert.snapshot(rate));
 `)
-	if _, code := b.rerun(result.Case{Rerun: "npm test"}); code != 0 && b.read("last.json") == nil {
-		t.Skip("this version of Node has no such settings")
+	b.Env = map[string]string{"PATH": testenv.Installed(t, "node-next/bin") + ":" + os.Getenv("PATH")}
+	if output, code := b.rerun(result.Case{Rerun: "npm test"}); code != 0 || b.read("last.json") == nil {
+		t.Fatalf("the settings had no effect on a plain run, which exited with %d:\n%s", code, output)
 	}
 	b.edit("rate.js", "1", "2")
 	failures := []string{"a.test.js::equal failed a.test.js:2", "a.test.js::snapshot failed a.test.js:3"}

@@ -32,8 +32,13 @@ from_conda() {
 }
 
 conda_create() {
-	need micromamba "It installs $2; see https://mamba.readthedocs.io, or put $3 on PATH yourself."
+	conda_prefix "$1" "$2" ", or put $3 on PATH yourself"
+	ln -sf "$TOOLS/$1/bin/$3" "$TOOLS/bin/$3"
+}
+
+# conda_prefix NAME SPEC [ALTERNATIVE] installs SPEC from conda-forge in $TOOLS/NAME.
+conda_prefix() {
+	need micromamba "It installs $2; see https://mamba.readthedocs.io${3:-}."
 	rm -rf "${TOOLS:?}/$1"
 	micromamba create --quiet --yes --prefix "$TOOLS/$1" --override-channels --channel conda-forge "$2"
-	ln -sf "$TOOLS/$1/bin/$3" "$TOOLS/bin/$3"
 }
