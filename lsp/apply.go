@@ -31,6 +31,7 @@ func (c *invocation) apply() (string, error) {
 		return "", fmt.Errorf("run %s has no fix to apply: it is %s", run.ID, cmp.Or(string(run.Settled), string(run.Outcome), "still running"))
 	}
 	p := c.project
+	origin := p.board.Load().Origin() // Settling the run moves it.
 	open, buffers := c.buffers()
 	edits, err := p.Merge(c.ctx, run.Change.Base, run.Change.Commit, buffers)
 	if _, conflict := errors.AsType[*repo.ConflictError](err); conflict && c.can.Review {
@@ -58,7 +59,7 @@ func (c *invocation) apply() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p.adopt(run, edits)
+	p.adopt(run, edits, origin)
 	c.touch(p.Top)
 	c.tell(protocol.MessageTypeInfo, message)
 	return run.ID, nil

@@ -102,6 +102,26 @@ func TestUndoOfAMergedFixOffersItAgain(t *testing.T) {
 	editor.Expect("price_test.go", failure, verified)
 }
 
+func TestSavedFixIsOfferedAfterAnUndoButNotAfterACheckout(t *testing.T) {
+	t.Parallel()
+	dir, _ := offered(t)
+	testenv.Write(t, dir, "notes.txt", "mine")
+	editor := open(t, dir, "price.go")
+	editor.Execute("truegreen.apply")
+	editor.Save("price.go")
+	editor.Expect("price_test.go")
+	editor.Type("price.go", ">= 50", "> 50")
+	editor.Expect("price_test.go", staleFailure, verified)
+	editor.Type("price.go", "> 50", ">= 50")
+	editor.Close("price.go")
+	editor.Expect("price_test.go")
+
+	testenv.Git(t, dir, "checkout", "price.go")
+	editor.FileChanged("price.go")
+	terminalIn(t, dir).gate(whole(freeShipping(result.Failed)))
+	editor.AwaitDiagnostics("price_test.go", failure)
+}
+
 func TestConflictOrRefusalChangesNothing(t *testing.T) {
 	t.Parallel()
 	dir, id := offered(t)

@@ -139,7 +139,7 @@ func (p *publisher) updateBoards(edited map[string]bool, all bool) bool {
 		}
 		p.followApplications(project, edited, all)
 		now := project.tracker.Update(project.history.State(), unsaved)
-		project.history.Prefer(project.tracker.Origin())
+		project.history.Prefer(now.Origin())
 		changed = project.board.Swap(now) != now || changed
 	}
 	if changed {

@@ -15,16 +15,20 @@ const keptApplications = 8
 // application is a run's change that went into the user's files. Merged with their typing, neither it nor its undoing
 // gives a tree that was tested, so only the text can tell whether it is still there.
 type application struct {
-	run, fingerprint string
+	run string
+	// fingerprint is that of the change's own tree, and origin that of the one whose results it replaced.
+	fingerprint, origin string
 	// traces is by real path.
 	traces map[string]text.Trace
-	// arrived is false until the editor has reported the edit, which may be after it has said that it made it.
+	// arrived is true while the editor shows the change. It may report the edit after it has said that it made it.
 	arrived, undone bool
+	// saved is true if the saved files have had the change since it arrived.
+	saved bool
 }
 
 // adopt returns when the board knows that a run's change has been applied.
-func (p *project) adopt(run journal.Run, edits []repo.Edit) {
-	applied := &application{run: run.ID, fingerprint: run.Change.Fingerprint, traces: map[string]text.Trace{}}
+func (p *project) adopt(run journal.Run, edits []repo.Edit, origin string) {
+	applied := &application{run: run.ID, fingerprint: run.Change.Fingerprint, origin: origin, traces: map[string]text.Trace{}}
 	for _, edit := range edits {
 		applied.traces[filepath.Join(p.Top, edit.Path)] = text.NewTrace(contentOf(edit.Old), contentOf(edit.New))
 	}
@@ -56,25 +60,31 @@ func (p *publisher) followApplications(in *project, edited map[string]bool, all 
 		if !touched {
 			continue
 		}
-		absent, present := p.trace(a)
+		absent, present := a.in(p.shownText)
 		switch {
-		case present && a.undone:
-			a.undone = false
-			in.tracker.Adopt(a.run, a.fingerprint)
 		case present:
-			a.arrived = true
-		case absent && a.arrived && !a.undone:
-			a.undone = true
-			in.tracker.Undo(a.run)
+			if a.undone {
+				a.origin = in.board.Load().Origin()
+				in.tracker.Adopt(a.run, a.fingerprint)
+			}
+			_, saved := a.in(savedText)
+			a.arrived, a.undone, a.saved = true, false, a.saved && a.arrived || saved
+		case absent && a.arrived:
+			// What leaves the saved files along with the buffers is a checkout or a stash, and no undo.
+			if gone, _ := a.in(savedText); !gone || !a.saved {
+				a.undone = true
+				in.tracker.Undo(a.run, a.origin)
+			}
+			a.arrived = false
 		}
 	}
 }
 
-// trace reports whether the editor shows none of a change, or all of it.
-func (p *publisher) trace(a *application) (absent, present bool) {
+// in reports whether some files have none of the change, or all of it.
+func (a *application) in(read func(file string) string) (absent, present bool) {
 	absent, present = true, true
 	for file, trace := range a.traces {
-		none, all := trace.In(p.shownText(file))
+		none, all := trace.In(read(file))
 		absent, present = absent && none, present && all
 	}
 	return absent, present
@@ -86,6 +96,10 @@ func (p *publisher) shownText(file string) string {
 			return sheet.doc.text.String()
 		}
 	}
+	return savedText(file)
+}
+
+func savedText(file string) string {
 	content, _ := text.Decode(text.Read(file))
 	return content
 }

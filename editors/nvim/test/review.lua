@@ -43,6 +43,18 @@ end)
 user.open("price.go")
 user.sees_text("total >= 50")
 user.sees_text("// Mine.")
+
+-- Undone in both files, it is on offer again, with the typing still there.
+local function in_changed_files(command)
+  for _, file in ipairs({ "owner_test.go", "price.go" }) do
+    user.open(file)
+    vim.cmd(command)
+  end
+end
+in_changed_files("silent undo")
+user.sees_status("● verified fix available")
+user.sees_text("// Mine.")
+in_changed_files("silent redo")
 vim.cmd("silent wall")
 user.sees_status("~ 4 passed (stale)")
 vim.cmd("$delete | silent write")

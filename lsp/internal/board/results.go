@@ -52,6 +52,9 @@ func (b *Board) LayerNames() []string { return slices.Sorted(maps.Keys(b.layers)
 // Runs lists those behind the board, newest first.
 func (b *Board) Runs() []journal.Run { return b.state.Runs }
 
+// Origin is the fingerprint of the tested tree that the editor's files last were.
+func (b *Board) Origin() string { return b.view.Origin }
+
 // Holds reports whether a run's outcome is about the very files that the editor shows.
 func (b *Board) Holds(run journal.Run) bool {
 	var tested string

@@ -11,28 +11,20 @@ type Tracker struct {
 	view  View
 	// newest is the latest observation seen so far.
 	newest struct{ run, fingerprint string }
-	// before has, by run, the origin that its change replaced.
-	before map[string]string
 	// undid is true from an Undo until the next Update.
 	undid bool
 }
 
 // Adopt notes that a run's tested change has gone into the editor's buffers.
 func (t *Tracker) Adopt(run, fingerprint string) {
-	if t.before == nil {
-		t.before = map[string]string{}
-	}
-	t.before[run], t.view.Origin = t.view.Origin, fingerprint
+	t.view.Origin = fingerprint
 	t.view.Undone = slices.DeleteFunc(slices.Clone(t.view.Undone), func(id string) bool { return id == run })
 }
 
-// Undo notes that an adopted change has left the editor's files.
-func (t *Tracker) Undo(run string) {
-	t.view.Origin, t.view.Undone, t.undid = t.before[run], append(slices.Clip(t.view.Undone), run), true
+// Undo notes that an adopted change has left the editor's files, which are back at an earlier origin.
+func (t *Tracker) Undo(run, origin string) {
+	t.view.Origin, t.view.Undone, t.undid = origin, append(slices.Clip(t.view.Undone), run), true
 }
-
-// Origin is the fingerprint of the tested tree that the editor's files last were.
-func (t *Tracker) Origin() string { return t.view.Origin }
 
 // Update returns the board for a state, given whether any buffer differs from its file.
 func (t *Tracker) Update(state *State, unsaved bool) *Board {
