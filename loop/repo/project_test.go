@@ -71,6 +71,9 @@ func TestACancelledGitLeavesNoLock(t *testing.T) {
 	_, _ = feed.WriteString("start\ncreate refs/heads/new HEAD\nprepare\n")
 	ctx, cancel := context.WithCancel(t.Context())
 	lock := filepath.Join(dir, ".git/refs/heads/new.lock")
+	if exists(filepath.Join(dir, ".git/reftable")) {
+		lock = filepath.Join(dir, ".git/reftable/tables.list.lock")
+	}
 	go func() {
 		for !exists(lock) && ctx.Err() == nil {
 			time.Sleep(10 * time.Millisecond)

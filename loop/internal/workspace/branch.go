@@ -19,6 +19,14 @@ func SetBranch(ctx context.Context, top, name, commit string) error {
 	if err == nil {
 		_, err = git.Output(ctx, "update-ref", "--no-deref", "-m", "truegreen", ref, commit+"^{commit}")
 	}
+	if err == nil {
+		return nil
+	}
+	for parent := range parents(name) {
+		if _, absent := git.Output(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+parent); absent == nil {
+			return fmt.Errorf("git cannot make the branch %s while you have one named %s; rename yours with `git branch -m %[2]s NAME`", name, parent)
+		}
+	}
 	return err
 }
 

@@ -145,6 +145,13 @@ func TestABranchUnderARebaseOrABisectionIsInUse(t *testing.T) {
 	}
 }
 
+func TestABranchInTheWayIsNamed(t *testing.T) {
+	t.Parallel()
+	top := testenv.Repository(t, "")
+	testenv.Git(t, top, "branch", "truegreen")
+	failsWith(t, SetBranch(t.Context(), top, "truegreen/fix", "HEAD"), "git branch -m truegreen NAME")
+}
+
 func TestANotedTreeIsCommittedWithoutAFetchAndWhateverThePackSize(t *testing.T) {
 	t.Parallel()
 	origin, top := testenv.Repository(t, smallProject), testenv.Folder(t, "")
