@@ -1,15 +1,20 @@
 package lsp_test
 
 import (
+	"bufio"
 	"fmt"
 	"io"
+	"net/textproto"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"truegreen/loop/result"
 	"truegreen/lsp/lsptest"
@@ -100,12 +105,41 @@ func TestIdleServerSleeps(t *testing.T) {
 
 func TestBrokenStreamEndsTheServerWithAReason(t *testing.T) {
 	t.Parallel()
-	for _, input := range []string{"Content-Length: 5\r\n\r\n{nope", "Content-Length: many\r\n\r\n{}", "Content-Length: 900\r\n\r\n{}",
-		"Content-Length: 2\r\n\r\n{}", "Content-Length: 99999999999999\r\n\r\n"} {
+	lostEdit := frame(`{"jsonrpc": "2.0", "method": "textDocument/didChange", "params": {`)
+	for _, input := range []string{lostEdit, "Content-Length: many\r\n\r\n{}", "Content-Length: 900\r\n\r\n{}", "Content-Length: 99999999999999\r\n\r\n"} {
 		server := exec.CommandContext(t.Context(), lsptest.Binary(t), "lsp")
 		server.Stdin = strings.NewReader(input)
 		if out, _ := server.CombinedOutput(); server.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(out), "truegreen lsp: cannot read the editor's messages") {
 			t.Errorf("%q gave %v and %q", input, server.ProcessState, out)
 		}
 	}
+}
+
+func frame(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
+
+func TestAMessageThatIsNoJSONRPCIsAnsweredAndTheServerGoesOn(t *testing.T) {
+	t.Parallel()
+	server := exec.CommandContext(t.Context(), lsptest.Binary(t), "lsp")
+	in, out := must(server.StdinPipe()), bufio.NewReader(must(server.StdoutPipe()))
+	check(t, server.Start())
+	for _, c := range []struct{ sent, id, code string }{
+		{`{nope`, "null", "-32700"},
+		{"\xff\x00", "null", "-32700"},
+		{`{"jsonrpc": "2.0", "id": 3, "method": "shutdown"`, "null", "-32700"},
+		{`{}`, "null", "-32600"},
+		{`42`, "null", "-32600"},
+		{`[{"jsonrpc": "2.0", "id": 4, "method": "shutdown"}]`, "null", "-32600"},
+		{`{"id": 5, "method": "shutdown"}`, "5", "-32600"},
+		{`{"jsonrpc": "2.0", "id": "six", "method": 7}`, `"six"`, "-32600"},
+		{`{"jsonrpc": "2.0", "id": 8, "method": "initialize", "params": {"capabilities": {}}}`, "8", ""},
+	} {
+		must(io.WriteString(in, frame(c.sent)))
+		answer := make([]byte, must(strconv.Atoi(must(textproto.NewReader(out).ReadMIMEHeader()).Get("Content-Length"))))
+		must(io.ReadFull(out, answer))
+		if gjson.GetBytes(answer, "id").Raw != c.id || gjson.GetBytes(answer, "error.code").Raw != c.code {
+			t.Errorf("%q got %.200s, want the id %s and the code %q", c.sent, answer, c.id, c.code)
+		}
+	}
+	check(t, in.Close())
+	check(t, server.Wait())
 }

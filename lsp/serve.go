@@ -28,14 +28,14 @@ type Options struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(newTransport(in, out)), jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))
 	s := newServer(ctx, conn, options)
 	conn.Go(ctx, s.handler())
 
 	var err error
 	select {
 	case <-conn.Done():
-		if err = conn.Err(); err != nil { // Going on without a lost change would leave a document wrong.
+		if err = conn.Err(); err != nil {
 			err = fmt.Errorf("cannot read the editor's messages (%w); restart the language server", err)
 		}
 	case err = <-s.exited:
