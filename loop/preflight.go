@@ -15,6 +15,9 @@ import (
 // preflight looks for what no agent could mend, before one is paid to try. The base's gate has already tried the services.
 func (f *fixLoop) preflight(ctx context.Context) error {
 	f.step("Checking the set-up, the formatter and the hooks")
+	if err := workspace.RoomForBranch(ctx, f.Top, f.branch); err != nil {
+		return err
+	}
 	if err := f.graderReady(ctx); err != nil {
 		return err
 	}

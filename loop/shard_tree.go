@@ -23,7 +23,7 @@ func (p Project) sharedTree(ctx context.Context, timings string) (tree shard.Res
 	untracked, edited := slices.Sorted(maps.Keys(sums)), []string(nil)
 	if p.HasRepository() {
 		tree.Head, _ = p.Commit(ctx, "HEAD") // A new repository has none.
-		untracked, edited = p.gitPaths(ctx, "ls-files", "-z", "--others", "--exclude-standard"), p.gitPaths(ctx, "diff-index", "-z", "--name-only", "HEAD")
+		untracked, edited = p.gitPaths(ctx, "ls-files", "-z", "--others", "--exclude-standard"), p.gitPaths(ctx, "diff-index", "-z", "--name-only", "HEAD", "--")
 	}
 	for _, file := range untracked {
 		if file == p.FromTop(timings) || isOutput(filepath.Join(p.Top, file)) {

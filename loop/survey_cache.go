@@ -5,17 +5,15 @@ import (
 	"strings"
 
 	"truegreen/loop/internal/mutants"
-	"truegreen/loop/repo"
 )
 
 // openCache tells contents apart by their git object ids, which cost nothing to read.
 func (s *survey) openCache(ctx context.Context) (mutants.Cache, error) {
-	entries, err := repo.Git{Dir: s.Top}.List(ctx, "ls-tree", "-r", "-z", "--full-tree", s.base)
+	files, err := s.Git().TreeFiles(ctx, s.base)
 	sums, context := map[string]string{}, []string{s.Prefix()}
-	for _, entry := range entries {
-		object, file, _ := strings.Cut(entry, "\t")
-		if sums[file] = object; !strings.HasSuffix(file, ".md") {
-			context = append(context, entry)
+	for _, file := range files {
+		if sums[file.Path] = file.Mode + file.Object; !strings.HasSuffix(file.Path, ".md") {
+			context = append(context, sums[file.Path]+file.Path)
 		}
 	}
 	var checks []any

@@ -19,15 +19,20 @@ func SetBranch(ctx context.Context, top, name, commit string) error {
 	if err == nil {
 		_, err = git.Output(ctx, "update-ref", "--no-deref", "-m", "truegreen", ref, commit+"^{commit}")
 	}
-	if err == nil {
-		return nil
+	if err != nil {
+		return cmp.Or(RoomForBranch(ctx, top, name), err)
 	}
+	return nil
+}
+
+// RoomForBranch says why git could not make a branch: one of the user's has the name of its folder.
+func RoomForBranch(ctx context.Context, top, name string) error {
 	for parent := range parents(name) {
-		if _, absent := git.Output(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+parent); absent == nil {
+		if _, absent := (repo.Git{Dir: top}).Output(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+parent); absent == nil {
 			return fmt.Errorf("git cannot make the branch %s while you have one named %s; rename yours with `git branch -m %[2]s NAME`", name, parent)
 		}
 	}
-	return err
+	return nil
 }
 
 // DeleteBranch deletes a branch, if it exists. It refuses one that is checked out.

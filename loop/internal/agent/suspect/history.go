@@ -45,7 +45,7 @@ func changedSince(ctx context.Context, project Project, commit string) (changed 
 	})
 	exit, err := proc.Run(ctx, proc.Command{
 		Argv: []string{
-			"git", "--no-optional-locks", "-c", "core.quotePath=false", "diff", "--unified=0", "--relative",
+			"git", "--no-optional-locks", "-c", "core.quotePath=false", "diff", "--unified=0", "--inter-hunk-context=0", "--relative",
 			"--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv", commit, "--",
 		},
 		Dir: project.Root.Name(), Env: project.Env, Output: lines, Stderr: io.Discard, Timeout: 10 * time.Second,
