@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -240,5 +241,21 @@ func TestALongLineIsReadOnceItIsWholeAndCanBeSkimmed(t *testing.T) {
 	must(t, errors.Join(err, recorder.End(ending(result.OutcomeFailed))))
 	if !skimmed.Skimmed || skimmed.Gate().Cases() != nil || !reflect.DeepEqual(skimmed, reader.run.Skim()) || len(reader.run.Gate().Cases()) != 500 {
 		t.Errorf("the skimmed run is %+v", skimmed)
+	}
+}
+
+func TestAListOfCasesIsReadBackWhateverItsLength(t *testing.T) {
+	store := newStore(t)
+	for _, length := range []int{0, 1, 1023, 1024, 1025, 2500} {
+		var cases []result.Case
+		for i := range length {
+			cases = append(cases, result.Case{ID: strconv.Itoa(i), Status: result.Passed, Frames: []result.Frame{{Label: strconv.Itoa(i)}}})
+		}
+		recorder := begin(t, store)
+		recorder.Record(Event{Measured: &Measurement{Gate: result.Gate{Checks: []result.Check{{Cases: cases}}}}})
+		must(t, recorder.End(ending(result.OutcomePassed)))
+		if got := read(t, store, recorder.ID()).Gate().Cases(); !reflect.DeepEqual(got, cases) {
+			t.Errorf("%d cases were read back as %d, or changed", length, len(got))
+		}
 	}
 }

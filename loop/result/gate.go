@@ -106,11 +106,15 @@ func (g Gate) Green() bool {
 
 // Filter returns the cases that keep accepts.
 func Filter(cases []Case, keep func(Case) bool) []Case {
-	var kept []Case
-	for _, c := range cases {
-		if keep(c) {
-			kept = append(kept, c)
+	var places []int // A case is large, so the list of them is made once, at its final size.
+	for i := range cases {
+		if keep(cases[i]) {
+			places = append(places, i)
 		}
+	}
+	kept := slices.Grow([]Case(nil), len(places))
+	for _, i := range places {
+		kept = append(kept, cases[i])
 	}
 	return kept
 }

@@ -198,7 +198,7 @@ func (p *tapParser) finish() ([]result.Case, string) {
 	if p.endStream(); p.streams == 0 && p.problem == "" {
 		p.problem = "the command gave no new TAP output"
 	}
-	var cases []result.Case
+	cases := slices.Grow([]result.Case(nil), len(p.done))
 	twins, rerun := twinCounter{}, p.site.rerunCheck()
 	var add func(points []*tapPoint, parent string, excused bool)
 	add = func(points []*tapPoint, parent string, excused bool) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"truegreen/internal/lazyregexp"
 )
@@ -47,22 +48,33 @@ func looksRandom(value string) bool {
 	return len(value) >= 12 && hasLettersAndDigits(value)
 }
 
-// maskEnvironment masks the values of secret-looking variables, wherever they appear.
-func maskEnvironment(text string) string {
-	var values []string
-	for _, entry := range os.Environ() {
+// variableLine is one line of a variable's value, since a log is masked line by line.
+type variableLine struct{ name, text string }
+
+// environment is read once: a report masks each of its cases, and the process never sets a variable.
+var environment = sync.OnceValue(func() []variableLine { return linesOf(os.Environ()) })
+
+// linesOf puts the longest first, as one secret may hold another.
+func linesOf(entries []string) (lines []variableLine) {
+	const shortest = 8 // A shorter value would match ordinary words.
+	for _, entry := range entries {
 		name, value, _ := strings.Cut(entry, "=")
-		// Line by line, since a log is masked that way.
 		for line := range strings.Lines(value) {
-			// A short value would match ordinary words.
-			if line = strings.TrimSpace(line); len(line) >= 8 && strings.Contains(text, line) && holdsSecret(name, line) {
-				values = append(values, line)
+			if line = strings.TrimSpace(line); len(line) >= shortest {
+				lines = append(lines, variableLine{name, line})
 			}
 		}
 	}
-	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
-	for _, value := range values {
-		text = strings.ReplaceAll(text, value, masked)
+	slices.SortFunc(lines, func(a, b variableLine) int { return len(b.text) - len(a.text) })
+	return lines
+}
+
+// maskEnvironment masks the values of secret-looking variables, wherever they appear.
+func maskEnvironment(text string) string {
+	for _, line := range environment() {
+		if strings.Contains(text, line.text) && holdsSecret(line.name, line.text) {
+			text = strings.ReplaceAll(text, line.text, masked)
+		}
 	}
 	return text
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -80,11 +81,17 @@ func TestMaskHidesPrivateKeys(t *testing.T) {
 	}
 }
 
+// The variables are set before the first test, since they are read once.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{
+		"SHOP_TOKEN": "plain words here", "SHOP_PASSWORD": "test", "SHOP_REGION": "north-by-west", "SHOP_SECRET": "/run/secrets/shop",
+	} {
+		_ = os.Setenv(name, value) // The names are valid.
+	}
+	m.Run()
+}
+
 func TestMaskHidesSecretVariables(t *testing.T) {
-	t.Setenv("SHOP_TOKEN", "plain words here")
-	t.Setenv("SHOP_PASSWORD", "test")
-	t.Setenv("SHOP_REGION", "north-by-west")
-	t.Setenv("SHOP_SECRET", "/run/secrets/shop")
 	got := Mask("plain words here: test north-by-west /run/secrets/shop")
 	if want := "[masked]: test north-by-west /run/secrets/shop"; got != want {
 		t.Errorf("got %q, want %q", got, want)
