@@ -170,12 +170,14 @@ func staleSuffix(stale bool) string {
 
 // cases joins what a file declares to what was measured, with subtests under their tests.
 func (t layerTree) cases(file string, target argument, declared []result.Case, results []board.Result) (top []*row) {
-	rows, ids := map[string]*row{}, []string(nil)
+	rows, ids := make(map[string]*row, len(results)), make([]string, 0, len(results))
 	parents := map[string]string{}
 	rowOf := func(c result.Case) *row {
 		if rows[c.ID] == nil {
 			rows[c.ID], ids = newRow(t.id("case", file+"#"+c.ID), "case", cmp.Or(c.Name, board.ShortName(c.ID)), "", stateNone), append(ids, c.ID)
-			rows[c.ID].Location, parents[c.ID] = t.lineOf(c.Declared), c.Parent
+			if rows[c.ID].Location = t.lineOf(c.Declared); c.Parent != "" {
+				parents[c.ID] = c.Parent
+			}
 		}
 		return rows[c.ID]
 	}

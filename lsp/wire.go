@@ -16,9 +16,17 @@ var encoding = json.JoinOptions(
 
 // encode is for the server's own plain values, which always can be.
 func encode(value any) protocol.LSPAny {
-	var encoded bytes.Buffer
+	var encoded pieces
 	_ = json.MarshalWrite(&encoded, value, encoding)
-	return encoded.Bytes()
+	return bytes.Join(encoded, nil)
+}
+
+// pieces keeps what is written to it. One growing buffer would take four times the room of a large test tree.
+type pieces [][]byte
+
+func (p *pieces) Write(piece []byte) (int, error) {
+	*p = append(*p, bytes.Clone(piece))
+	return len(piece), nil
 }
 
 // codec knows the protocol's unions.
