@@ -47,7 +47,7 @@ trials: tools
 
 tools:
 	@scripts/need-toolchain
-	@$(MAKE) --no-print-directory -j $(INSTALLERS)
+	@$(MAKE) --no-print-directory $(if $(shell command -v flock),-j) $(INSTALLERS)
 
 $(INSTALLERS) $(LIVE_INSTALLERS):
 	@$@

@@ -40,5 +40,15 @@ conda_create() {
 conda_prefix() {
 	need micromamba "It installs $2; see https://mamba.readthedocs.io${3:-}."
 	rm -rf "${TOOLS:?}/$1"
-	micromamba create --quiet --yes --prefix "$TOOLS/$1" --override-channels --channel conda-forge "$2"
+	alone micromamba create --quiet --yes --prefix "$TOOLS/$1" --override-channels --channel conda-forge "$2"
+}
+
+# alone COMMAND... waits for other installers' turns: two micromambas that fill an empty cache at once damage it.
+# Without flock, the Makefile runs one installer at a time.
+alone() {
+	if command -v flock >/dev/null; then
+		flock "$TOOLS/conda.lock" "$@"
+	else
+		"$@"
+	fi
 }
