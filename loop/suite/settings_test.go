@@ -102,8 +102,9 @@ addopts = --picked=only --inline-snapshot=fix --insta=update --update-goldens --
 def pytest_addoption(parser):
     parser.addoption("--no-testmon", action="store_true", dest="no-testmon")
     parser.addoption("--snapshot-update-new-only", action="store_true", dest="update_new_snapshots_only")
-    for flag in "--update-goldens", "--regtest-reset", "--accept":
+    for flag in "--update-goldens", "--regtest-reset", "--accept", "--accept-copy":
         parser.addoption(flag, action="store_true")
+    parser.addoption("--mode", dest="picked_mode")
     for flag in "--picked", "--inline-snapshot", "--insta":
         parser.addoption(flag)
 -- test_a.py --
@@ -113,6 +114,20 @@ def test_plugins(pytestconfig):
     assert not any(map(get, ["--update-goldens", "--regtest-reset", "--accept", "--snapshot-update-new-only"]))
 `)
 	b.run(Request{}).expect(result.Completed, "test_a.py::test_plugins passed")
+}
+
+func TestPytestKeepsAProjectsOwnOptionThatAPluginHasToo(t *testing.T) {
+	t.Parallel()
+	b := pythonBench(t, "pytest", `
+-- conftest.py --
+def pytest_addoption(parser):
+    parser.addoption("--accept", default="text/html")
+    parser.addoption("--picked", default="apples")
+-- test_a.py --
+def test_own(pytestconfig):
+    assert [pytestconfig.getoption("--accept"), pytestconfig.getoption("--picked")] == ["text/html", "apples"]
+`)
+	b.run(Request{}).expect(result.Completed, "test_a.py::test_own passed")
 }
 
 func TestCargoTellsInstaToCompareItsSnapshots(t *testing.T) {

@@ -36,6 +36,8 @@ OVERRIDES = {
     "accept": False,  # pytest-accept
     "accept_copy": False,
 }
+# A project may have its own option by one of these names. It is the plugin's only beside another of the plugin's.
+KNOWN_BY = {"accept": "accept_copy", "picked": "picked_mode"}
 
 RUNNER_FRAME = re.compile(r"^.*/(_pytest/|pluggy/|truegreen_pytest).*: in .*\n(    .*\n)*", re.MULTILINE)
 IN_WORKER = "PYTEST_XDIST_WORKER" in os.environ
@@ -109,7 +111,7 @@ def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> Iterato
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: Any) -> None:
     for option, value in OVERRIDES.items():
-        if hasattr(config.option, option):
+        if hasattr(config.option, option) and hasattr(config.option, KNOWN_BY.get(option, option)):
             setattr(config.option, option, value)
 
 
