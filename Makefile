@@ -34,7 +34,7 @@ test: tools
 
 # The packages whose goroutines share state. Their tests also check for leaked ones.
 test-race: tools
-	"$(TOOLS)/bin/gotestsum" --format pkgname -- -race -vet=off -parallel 4 -skip Gigabyte $(TESTFLAGS) ./lsp ./loop/journal ./loop/internal/proc ./loop/internal/play
+	"$(TOOLS)/bin/gotestsum" --format pkgname -- -race -vet=off -parallel 4 -skip Gigabyte ./lsp ./loop/journal ./loop/internal/proc ./loop/internal/play
 
 faults: tools
 	"$(TOOLS)/bin/gotestsum" --format testname -- -timeout 0 -parallel 6 ./cmd/truegreen -run '^TestKill$$' -kill-seeds 200
