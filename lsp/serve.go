@@ -51,7 +51,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 func (s *server) handler() jsonrpc2.Handler {
 	handle := protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)
 	cancellable := protocol.CancelHandler(func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
-		method := req.Method()
+		method := strings.Clone(req.Method()) // Its bytes are overwritten by the next message, which Async lets in.
 		if err := s.admit(method); err != nil {
 			return nil, err
 		}

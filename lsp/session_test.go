@@ -3,11 +3,13 @@ package lsp_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
@@ -188,4 +190,21 @@ func TestMalformedRequestsGetTheProtocolsCodes(t *testing.T) {
 	if seen := editor.Idle(); len(seen.Messages)+len(seen.Questions) > 0 {
 		t.Errorf("a command without an id was carried out: %+v", seen)
 	}
+}
+
+// The library lends a request its method's name, in the buffer that the next message is read into.
+func TestRequestsThatOverlapKeepTheirOwnMethods(t *testing.T) {
+	t.Parallel()
+	editor, _ := connect(t, testenv.Folder(t, ""))
+	editor.Initialize(lsptest.Capable, ".")
+	var askers sync.WaitGroup
+	for i := range 500 {
+		askers.Go(func() {
+			method := fmt.Sprintf("truegreen/noSuch%03d", i)
+			if err := editor.Try(method, nil, nil); err == nil || !strings.Contains(err.Error(), method) {
+				t.Errorf("%s got %v", method, err)
+			}
+		})
+	}
+	askers.Wait()
 }
