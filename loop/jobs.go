@@ -75,11 +75,10 @@ func runJob(ctx context.Context, job suite.Job, log io.Writer, progress *progres
 	}
 	part := job.Reader.Finish(suite.Exit(exit))
 	part.Command, part.ExitCode = command, exit.Code
-	red := slices.ContainsFunc(part.Cases, func(c result.Case) bool { return c.Status.Red() })
 	switch {
 	case exit.TimedOut:
 		part.State = result.TimedOut
-	case part.State == result.Completed && exit.Code != 0 && !red && len(part.Cases) > 0:
+	case part.State == result.Completed && exit.Code != 0 && !result.AnyRed(part.Cases) && len(part.Cases) > 0:
 		part.State, part.Reason = result.Incomplete, fmt.Sprintf("it reported no failure, but exited with %d; see its log", exit.Code)
 	}
 	return part

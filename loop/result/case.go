@@ -2,6 +2,8 @@
 // those measurements into an outcome. It imports nothing from Truegreen.
 package result
 
+import "slices"
+
 // Status is what happened to a case in one gate.
 type Status string
 
@@ -19,6 +21,12 @@ func (s Status) Green() bool { return s == Passed || s == Flaky }
 
 // Red reports whether the case failed, or was kept from running.
 func (s Status) Red() bool { return s == Failed || s == NotRun }
+
+// Graver reports whether the status is to be shown in place of another of the same case. Any is graver than none.
+func (s Status) Graver(other Status) bool {
+	order := []Status{Skipped, Passed, Flaky, NotRun, Failed}
+	return slices.Index(order, s) > slices.Index(order, other)
+}
 
 // Location is a place in the project. File is slash-separated and relative to
 // the project's root. Line counts from 1, and is 0 when unknown.

@@ -98,10 +98,12 @@ func (g Gate) Unfinished() (Check, bool) {
 // Green reports whether something ran, everything completed and nothing is red.
 func (g Gate) Green() bool {
 	_, unfinished := g.Unfinished()
-	hasRed := func(check Check) bool {
-		return slices.ContainsFunc(check.Cases, func(c Case) bool { return c.Status.Red() })
-	}
-	return len(g.Checks) > 0 && !unfinished && !slices.ContainsFunc(g.Checks, hasRed)
+	return len(g.Checks) > 0 && !unfinished && !slices.ContainsFunc(g.Checks, func(check Check) bool { return AnyRed(check.Cases) })
+}
+
+// AnyRed reports whether one of the cases failed, or was kept from running.
+func AnyRed(cases []Case) bool {
+	return slices.ContainsFunc(cases, func(c Case) bool { return c.Status.Red() })
 }
 
 // Filter returns the cases that keep accepts.

@@ -2,7 +2,6 @@ package result
 
 import (
 	"fmt"
-	"slices"
 )
 
 // Tries counts the runs of one case on one tree.
@@ -80,7 +79,7 @@ func Repeated(runs []Check, passRate float64) Check {
 			}
 			shown := &merged.Cases[i]
 			tries := shown.Tries.Then(c.Counted())
-			if gravity(c.Status) > gravity(shown.Status) {
+			if c.Status.Graver(shown.Status) {
 				*shown = c
 			}
 			shown.Tries = tries
@@ -94,8 +93,4 @@ func Repeated(runs []Check, passRate float64) Check {
 		}
 	}
 	return merged
-}
-
-func gravity(status Status) int {
-	return slices.Index([]Status{Skipped, Passed, Flaky, NotRun, Failed}, status)
 }

@@ -32,14 +32,11 @@ func pinFailure(c *result.Case, places []result.Frame, inTest func(result.Frame)
 
 // mergeRepeats keeps one case for each id, as when a wrapper runs a suite twice. A failure wins, and a skip loses.
 func mergeRepeats(cases []result.Case) []result.Case {
-	rank := func(c result.Case) int {
-		return slices.Index([]result.Status{result.Skipped, result.Passed, result.Flaky, result.NotRun, result.Failed}, c.Status)
-	}
 	merged, index := cases[:0], map[string]int{}
 	for _, c := range cases {
 		if at, repeated := index[c.ID]; !repeated {
 			index[c.ID], merged = len(merged), append(merged, c)
-		} else if rank(c) > rank(merged[at]) {
+		} else if c.Status.Graver(merged[at].Status) {
 			merged[at] = c
 		}
 	}
@@ -63,8 +60,4 @@ func (t twinCounter) distinct(id string) string {
 func keptFromRunning(c result.Case) result.Case {
 	c.Status, c.Location, c.Excerpt, c.Frames = result.NotRun, c.Declared, "", nil
 	return c
-}
-
-func anyRed(cases []result.Case) bool {
-	return slices.ContainsFunc(cases, func(c result.Case) bool { return c.Status.Red() })
 }

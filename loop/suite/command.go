@@ -117,7 +117,7 @@ func (r *commandReader) settle(tool string, exit Exit, cases []result.Case) resu
 	switch {
 	case exit.TimedOut:
 		return stoppedAtLimit(cases)
-	case exit.Code != 0 && !anyRed(cases):
+	case exit.Code != 0 && !result.AnyRed(cases):
 		if check, missing := r.missingTool(exit); missing {
 			return check
 		}

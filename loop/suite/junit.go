@@ -59,7 +59,7 @@ func (r *junitReader) Finish(exit Exit) result.Check {
 			cases[0].Rerun = rerun
 		}
 		return r.incomplete(cases, "the command wrote no new report that matches %q", r.site.Report)
-	case exit.Code == 0 && anyRed(cases):
+	case exit.Code == 0 && result.AnyRed(cases):
 		return r.incomplete(cases, "the report has failures, but the command exited with code 0")
 	}
 	return r.settle("the command", exit, cases)

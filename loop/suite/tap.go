@@ -61,7 +61,7 @@ func (r *tapReader) Finish(exit Exit) result.Check {
 		return stoppedAtLimit(cases)
 	case problem != "":
 		return r.incomplete(cases, "%s", problem)
-	case exit.Code == 0 && anyRed(cases):
+	case exit.Code == 0 && result.AnyRed(cases):
 		return r.incomplete(cases, "the report has failures, but the command exited with code 0")
 	}
 	return r.settle("the command", exit, cases)

@@ -129,7 +129,7 @@ func trouble(check result.Check) int {
 		return timedOut
 	case check.State != result.Completed:
 		return incomplete
-	case slices.ContainsFunc(check.Cases, func(c result.Case) bool { return c.Status.Red() }):
+	case result.AnyRed(check.Cases):
 		return red
 	}
 	return green
@@ -137,14 +137,11 @@ func trouble(check result.Check) int {
 
 // addCases adds one shard's cases. Place has the index in merged of each id.
 func addCases(merged, cases []result.Case, place map[string]int) []result.Case {
-	gravity := func(c result.Case) int {
-		return slices.Index([]result.Status{result.Skipped, result.Passed, result.Flaky, result.NotRun, result.Failed}, c.Status)
-	}
 	earlier := len(merged)
 	for _, c := range cases {
 		if at, known := place[c.ID]; !known || at >= earlier { // One run may report an id twice.
 			place[c.ID], merged = len(merged), append(merged, c)
-		} else if gravity(c) > gravity(merged[at]) {
+		} else if c.Status.Graver(merged[at].Status) {
 			merged[at] = c
 		}
 	}

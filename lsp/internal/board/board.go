@@ -144,13 +144,12 @@ func (b *Board) Status(layer, id string) (status result.Status, stale bool) {
 	if l == nil {
 		return "", false
 	}
-	worst := []result.Status{"", result.Skipped, result.Passed, result.Flaky, result.NotRun, result.Failed}
 	for _, id := range append([]string{id}, l.children[id]...) {
 		c, ok := l.cases[id]
 		if !ok || c.Inherited && len(l.children[id]) > 0 {
 			continue
 		}
-		if slices.Index(worst, c.Status) > slices.Index(worst, status) {
+		if c.Status.Graver(status) {
 			status = c.Status
 		}
 		stale = stale || !b.holds(c.seen)
